@@ -3,6 +3,7 @@ export const VARIABLES = {
   deployment: 'DEFERRED_CHOICE_DEPLOYMENT',
   table: 'DEFERRED_CHOICE_TABLE',
   eventQueueUrl: 'DEFERRED_CHOICE_EVENT_QUEUE_URL',
+  retryQueueUrl: 'DEFERRED_CHOICE_RETRY_QUEUE_URL',
   timerQueueUrl: 'DEFERRED_CHOICE_TIMER_QUEUE_URL',
   stepQueueUrl: 'DEFERRED_CHOICE_STEP_QUEUE_URL',
   /** The dead-letter queue of whatever feeds the function. */

@@ -4,7 +4,8 @@ import { RECORDING_TIME_MS } from '../engine/steps/worker.ts';
 export const FUNCTIONS = {
   // A read may wait for 25 seconds, and the gateway gives up at 30.
   api: { timeoutSeconds: 29, memoryMiB: 512 },
-  // Its receives last twice as long as a timeout's default grace, so an outage across a deadline dead-letters nothing.
+  // The receives are the retry queue's. They last twice as long as a timeout's default grace, so an outage across a
+  // deadline dead-letters nothing.
   events: { timeoutSeconds: 30, memoryMiB: 512, batchSize: 10, maxReceiveCount: 10 },
   // Many receives, so that a timer outlasts an outage of more than an hour before it is dead-lettered.
   timers: { timeoutSeconds: 10, memoryMiB: 256, batchSize: 10, maxReceiveCount: 100 },
@@ -19,12 +20,21 @@ export type FunctionName = keyof typeof FUNCTIONS;
 
 export type QueueReader = 'events' | 'timers' | 'steps';
 export type Consumer = QueueReader | 'relay';
+/** The events function reads two queues: `events` and `retries`. */
+export type Source = QueueReader | 'retries';
 
 /** Queues are known by the function that they feed, or whose failures they hold. */
 export interface QueueSet<Queue> {
-  readonly sources: Readonly<Record<QueueReader, Queue>>;
+  readonly sources: Readonly<Record<Source, Queue>>;
   readonly deadLetters: Readonly<Record<Consumer, Queue>>;
 }
+
+/**
+ * The event queue delivers a message once, and SQS moves what is left after this long to the retry queue. So a
+ * timeout can tell an event that has failed from the healthy traffic of other flows.
+ */
+export const EVENT_VISIBILITY_SECONDS = 60;
+export const EVENT_RECEIVES = 1;
 
 /** AWS advises six times the function's timeout, which leaves room for throttled invocations. */
 export function visibilitySeconds(timeoutSeconds: number): number {

@@ -22,7 +22,7 @@ import { flowTable } from './flow-table.ts';
 import { Gateway } from './gateway.ts';
 import { createHandlers } from './handlers.ts';
 import { type ActivationsOptions, ChoiceMetrics, type RejectedEventsOptions } from './metrics.ts';
-import { checkProps, type DeferredChoiceProps, stepTimesOf } from './props.ts';
+import { checkProps, type DeferredChoiceProps } from './props.ts';
 import { createQueues, type Queues } from './queues.ts';
 import { type GrantedAccess, type GrantOptions, grantRoutes } from './route-grants.ts';
 import { Schedules } from './schedules.ts';
@@ -75,7 +75,7 @@ export class DeferredChoice extends Construct {
     };
     this.table = props.table ?? flowTable(this, removalPolicy, encryptionKey);
     this.logGroup = new LogGroup(this, 'Logs', logs);
-    const queues = createQueues(this, stepTimesOf(props.stepsFunction).timeoutSeconds, encryptionKey);
+    const queues = createQueues(this, props);
     this.eventQueue = queues.sources.events;
     const schedules = new Schedules(this, 'Schedules', {
       target: queues.sources.timers,

@@ -109,10 +109,10 @@ export class HandlerFunction extends Construct {
     }
   }
 
-  readQueue(queue: IQueue, batchSize: number, maxConcurrency?: number): void {
+  readQueue(id: string, queue: IQueue, batchSize: number, maxConcurrency?: number): void {
     this.allow(['sqs:ReceiveMessage', 'sqs:DeleteMessage', 'sqs:GetQueueAttributes'], queue.queueArn);
     // No batching window: on a quiet queue, any window can add 20 seconds.
-    this.function.addEventSourceMapping('Queue', {
+    this.function.addEventSourceMapping(id, {
       eventSourceArn: queue.queueArn,
       batchSize,
       maxConcurrency,

@@ -80,17 +80,22 @@ export function createHandlers(
   if (domain) api.setVariables({ url });
   if (hasSecrets) api.readSecrets(secrets);
   steps.setVariables({ url, stepLimitMs: String(stepLimitMs) });
-  timers.setVariables({ eventQueueUrl: queues.sources.events.queueUrl });
-  timers.allow(['sqs:GetQueueAttributes'], queues.sources.events.queueArn);
+  // Before a timeout, it looks for timely events: in the two queues, and among the flow's entries.
+  const { events: eventQueue, retries } = queues.sources;
+  timers.setVariables({ eventQueueUrl: eventQueue.queueUrl, retryQueueUrl: retries.queueUrl });
+  for (const { queueArn } of [eventQueue, retries]) timers.allow(['sqs:GetQueueAttributes'], queueArn);
+  timers.allow(['dynamodb:Query'], table.tableArn);
 
   for (const name of ['events', 'timers', 'steps'] as const) {
     handlers[name].readQueue(
+      'Queue',
       queues.sources[name],
       FUNCTIONS[name].batchSize,
       name === 'steps' ? maxConcurrency : undefined,
     );
     handlers[name].sendTo('deadLetterQueueUrl', queues.deadLetters[name]);
   }
+  events.readQueue('RetryQueue', retries, FUNCTIONS.events.batchSize);
   relay.readStream(table, queues.deadLetters.relay);
   relay.sendTo('deadLetterQueueUrl', queues.deadLetters.relay);
 

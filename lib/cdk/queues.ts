@@ -1,12 +1,25 @@
-import { Duration, Validations } from 'aws-cdk-lib';
-import type { IKey } from 'aws-cdk-lib/aws-kms';
+import { Duration, RemovalPolicy, Validations } from 'aws-cdk-lib';
 import { Queue, QueueEncryption, type QueueProps } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
-import { FUNCTIONS, type QueueReader, type QueueSet, visibilitySeconds } from '../aws/topology.ts';
+import {
+  EVENT_RECEIVES,
+  EVENT_VISIBILITY_SECONDS,
+  FUNCTIONS,
+  type QueueReader,
+  type QueueSet,
+  visibilitySeconds,
+} from '../aws/topology.ts';
+import { type DeferredChoiceProps, stepTimesOf } from './props.ts';
 
 export type Queues = QueueSet<Queue>;
 
-export function createQueues(scope: Construct, stepsTimeoutSeconds: number, key: IKey | undefined): Queues {
+// A message keeps its age as it moves, so this leaves it at least a week as a dead letter.
+const RETENTION = Duration.days(7);
+
+export function createQueues(
+  scope: Construct,
+  { stepsFunction, encryptionKey: key, removalPolicy }: DeferredChoiceProps,
+): Queues {
   const encryption = key
     ? { encryption: QueueEncryption.KMS, encryptionMasterKey: key }
     : { encryption: QueueEncryption.SQS_MANAGED };
@@ -28,17 +41,26 @@ export function createQueues(scope: Construct, stepsTimeoutSeconds: number, key:
   const source = (id: string, reader: QueueReader, timeoutSeconds: number): Queue =>
     queue(id, {
       visibilityTimeout: Duration.seconds(visibilitySeconds(timeoutSeconds)),
-      // A message keeps its age as a dead letter, so this leaves it at least a week there.
-      retentionPeriod: Duration.days(7),
+      retentionPeriod: RETENTION,
       deadLetterQueue: { queue: deadLetters[reader], maxReceiveCount: FUNCTIONS[reader].maxReceiveCount },
     });
+
+  const retries = source('EventRetryQueue', 'events', FUNCTIONS.events.timeoutSeconds);
+  // Events move here while the deploy that adds this queue still runs. Only RETAIN keeps it if that deploy rolls back.
+  // It has no name of its own, so one that is left behind blocks no later deploy.
+  if (removalPolicy !== RemovalPolicy.DESTROY) retries.applyRemovalPolicy(RemovalPolicy.RETAIN);
 
   return {
     deadLetters,
     sources: {
-      events: source('EventQueue', 'events', FUNCTIONS.events.timeoutSeconds),
+      events: queue('EventQueue', {
+        visibilityTimeout: Duration.seconds(EVENT_VISIBILITY_SECONDS),
+        retentionPeriod: RETENTION,
+        deadLetterQueue: { queue: retries, maxReceiveCount: EVENT_RECEIVES },
+      }),
+      retries,
       timers: source('TimerQueue', 'timers', FUNCTIONS.timers.timeoutSeconds),
-      steps: source('StepQueue', 'steps', stepsTimeoutSeconds),
+      steps: source('StepQueue', 'steps', stepTimesOf(stepsFunction).timeoutSeconds),
     },
   };
 }

@@ -34,7 +34,7 @@ export function queueOutputs<Queue>(
 ): Record<Extract<OutputName, `${string}${'Queue' | 'DeadLetters'}Url`>, string> {
   const entries = <Name extends string>(
     names: Record<Name, string>,
-    queues: Record<Name, Queue>,
+    queues: Record<NoInfer<Name>, Queue>,
   ): string[][] => (Object.keys(names) as Name[]).map((name) => [names[name], urlOf(queues[name])]);
   return Object.fromEntries([
     ...entries(QUEUE_OUTPUTS, sources),

@@ -3,9 +3,12 @@ import { type Environment, VARIABLES } from '../aws/environment.ts';
 import { TABLE } from '../aws/table/table-schema.ts';
 import {
   type Consumer,
+  EVENT_RECEIVES,
+  EVENT_VISIBILITY_SECONDS,
   FUNCTIONS,
   LONGEST_TIMEOUT_SECONDS,
   type QueueReader,
+  type Source,
   visibilitySeconds,
 } from '../aws/topology.ts';
 import type { LocalAws, LocalQueue } from './aws/local-aws.ts';
@@ -13,7 +16,7 @@ import type { LocalAws, LocalQueue } from './aws/local-aws.ts';
 /** What the construct would deploy, apart from the functions. */
 export interface Resources {
   readonly table: string;
-  readonly queues: Readonly<Record<QueueReader, LocalQueue>>;
+  readonly queues: Readonly<Record<Source, LocalQueue>>;
   readonly deadLetters: Readonly<Record<Consumer, LocalQueue>>;
   readonly eventBus: string;
   /** The variables that are the same for every function. */
@@ -33,25 +36,33 @@ export async function createResources(aws: LocalAws, retentionMs?: number): Prom
     steps: dead('steps'),
     relay: dead('relay'),
   };
-  const queue = (name: QueueReader, hiddenSeconds: number): LocalQueue =>
+  const queue = (name: Source, reader: QueueReader, hiddenSeconds: number): LocalQueue =>
     aws.createQueue({
       name,
       visibilitySeconds: hiddenSeconds,
-      redrive: { deadLetterQueue: deadLetters[name], maxReceiveCount: FUNCTIONS[name].maxReceiveCount },
+      redrive: { deadLetterQueue: deadLetters[reader], maxReceiveCount: FUNCTIONS[reader].maxReceiveCount },
       // Timers and step jobs are rebuilt from the records at each start.
-      durable: name === 'events',
+      durable: reader === 'events',
     });
+  const retries = queue('retries', 'events', visibilitySeconds(FUNCTIONS.events.timeoutSeconds));
   const queues = {
-    events: queue('events', visibilitySeconds(FUNCTIONS.events.timeoutSeconds)),
-    timers: queue('timers', visibilitySeconds(FUNCTIONS.timers.timeoutSeconds)),
+    events: aws.createQueue({
+      name: 'events',
+      visibilitySeconds: EVENT_VISIBILITY_SECONDS,
+      redrive: { deadLetterQueue: retries, maxReceiveCount: EVENT_RECEIVES },
+      durable: true,
+    }),
+    retries,
+    timers: queue('timers', 'timers', visibilitySeconds(FUNCTIONS.timers.timeoutSeconds)),
     // The steps are not loaded yet, so this allows for any time limit that they may set.
-    steps: queue('steps', LONGEST_TIMEOUT_SECONDS + 60),
+    steps: queue('steps', 'steps', LONGEST_TIMEOUT_SECONDS + 60),
   };
   const environment = {
     [VARIABLES.deployment]: 'local',
     [VARIABLES.table]: NAME,
     ...(retentionMs && { [VARIABLES.retentionSeconds]: String(Math.ceil(retentionMs / 1000)) }),
     [VARIABLES.eventQueueUrl]: queues.events.url,
+    [VARIABLES.retryQueueUrl]: retries.url,
     [VARIABLES.timerQueueUrl]: queues.timers.url,
     [VARIABLES.stepQueueUrl]: queues.steps.url,
     [VARIABLES.scheduleGroup]: NAME,

@@ -78,13 +78,17 @@ export async function serve(options: ServeOptions): Promise<Served> {
   await recover(runtimeOf(), onError);
   const relay = { ...FUNCTIONS.relay, ...fed, filters: RELAY_FILTERS };
   const steps = { ...FUNCTIONS.steps, ...fed, timeoutSeconds: handlers.stepsTimeoutSeconds };
-  const consume = (name: QueueReader, settings: QueueMappingOptions): Mapping =>
-    aws.consumeQueue(queues[name], settings, (event, context) => handlers[name](event, context));
+  const consume = (name: QueueReader, settings: QueueMappingOptions, queue = queues[name]): Mapping =>
+    aws.consumeQueue(queue, settings, (event, context) => handlers[name](event, context));
   const mappings = {
     relay: aws.consumeStream(table, relay, createRelay(runtimeOf('relay'))),
     timers: consume('timers', { ...FUNCTIONS.timers, ...fed }),
     steps: consume('steps', steps),
-    events: consume('events', { ...FUNCTIONS.events, ...fed }),
+    events: asOne(
+      [queues.events, queues.retries].map((queue) =>
+        consume('events', { ...FUNCTIONS.events, ...fed }, queue),
+      ),
+    ),
     // After the relay, which must see what expired while no process ran.
     expiry: aws.expireItems(table),
   };
@@ -102,6 +106,17 @@ export async function serve(options: ServeOptions): Promise<Served> {
     close(): Promise<void> {
       removeRules();
       return gateway.close();
+    },
+  };
+}
+
+function asOne(mappings: readonly Mapping[]): Mapping {
+  return {
+    pause(): void {
+      for (const mapping of mappings) mapping.pause();
+    },
+    resume(): void {
+      for (const mapping of mappings) mapping.resume();
     },
   };
 }

@@ -21,10 +21,13 @@ export async function createResources(aws: LocalAws, template: ResolvedTemplate)
   }
 
   const queues = template.all('AWS::SQS::Queue');
-  const deadLettersFirst = [
-    ...queues.filter((q) => !q.RedrivePolicy),
-    ...queues.filter((q) => q.RedrivePolicy),
-  ];
+  const movesFrom = ({ RedrivePolicy }) =>
+    RedrivePolicy
+      ? 1 + movesFrom(queues.find(({ name }) => RedrivePolicy.deadLetterTargetArn.endsWith(`:${name}`)))
+      : 0;
+  const deadLettersFirst = [...queues].sort(
+    (one, other) => movesFrom(one as never) - movesFrom(other as never),
+  );
   for (const { name, VisibilityTimeout, RedrivePolicy } of deadLettersFirst) {
     const redrive = RedrivePolicy && {
       deadLetterQueue: RedrivePolicy.deadLetterTargetArn,
