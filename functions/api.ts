@@ -1,3 +1,4 @@
+import { type ApiHandler, apiHandler } from '../lib/api/api-handler.ts';
 import { awsContext, storeSettings } from '../lib/aws/aws-context.ts';
 import { VARIABLES } from '../lib/aws/environment.ts';
 import { lambdaRuntime, type Runtime } from '../lib/aws/runtime.ts';
@@ -5,7 +6,6 @@ import { dynamoIndex } from '../lib/aws/table/dynamo-index.ts';
 import { errorFields, telemetryFor } from '../lib/aws/telemetry/telemetry.ts';
 import type { Catalog } from '../lib/choice/definition/catalog.ts';
 import type { Secrets } from '../lib/engine/ports.ts';
-import { type ApiHandler, apiHandler } from '../lib/http/api-handler.ts';
 
 export function createHandler(
   catalog: Catalog,

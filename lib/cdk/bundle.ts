@@ -3,15 +3,10 @@ import { join, resolve } from 'node:path';
 import { AssetHashType, DockerImage } from 'aws-cdk-lib';
 import { Code } from 'aws-cdk-lib/aws-lambda';
 import type { FunctionName } from '../aws/topology.ts';
+import type { UserModules } from './bundling/check-steps.ts';
 import type { BundlingOptions } from './bundling/options.ts';
 import { OWN_ROOT, ownModule } from './bundling/own-files.ts';
 import { runJob } from './bundling/run-job.ts';
-
-/** Absolute paths of the user's two modules. */
-export interface UserModules {
-  readonly choices: string;
-  readonly steps: string;
-}
 
 export function userModule(prop: keyof UserModules, path: string): string {
   if (!path) throw new Error(`${prop} must be the path of a module.`);

@@ -11,9 +11,9 @@ import { VARIABLES } from '../aws/environment.ts';
 import { FUNCTIONS, LONGEST_TIMEOUT_SECONDS, stepTimes } from '../aws/topology.ts';
 import { RECORDING_TIME_MS } from '../engine/steps/worker.ts';
 import { checkRetention } from '../input/retention.ts';
+import type { BundlingOptions } from './bundling/options.ts';
 import type { CorsOptions } from './cors.ts';
 import type { DomainOptions } from './custom-domain.ts';
-import type { UserCodeProps } from './user-code.ts';
 
 export type FunctionSettings = Pick<
   FunctionOptions,
@@ -28,7 +28,19 @@ export interface StepsFunctionOptions extends FunctionSettings {
   readonly maxConcurrency?: number;
 }
 
-export interface DeferredChoiceProps extends UserCodeProps {
+export interface DeferredChoiceProps {
+  /** The module that default-exports a choice or an array of them. A relative path starts where `cdk` runs. */
+  readonly choices: string;
+
+  /** The module that default-exports their implementations. Only the steps function holds this code. */
+  readonly steps: string;
+
+  /**
+   * What to do with packages and files that a bundle cannot hold as they are.
+   * @default - everything is bundled
+   */
+  readonly bundling?: BundlingOptions;
+
   /**
    * A table that a deployment has made before, or a restored backup of one. Import it with its `tableStreamArn`.
    * @default - the construct makes one

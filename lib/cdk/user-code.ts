@@ -3,24 +3,10 @@ import type { Code } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
 import type { FunctionName } from '../aws/topology.ts';
 import { handlerCode, userModule } from './bundle.ts';
-import { type BundlingOptions, checkBundling } from './bundling/options.ts';
+import { checkBundling } from './bundling/options.ts';
 import { runJob } from './bundling/run-job.ts';
 import type { DeferredChoiceProps } from './props.ts';
 import type { ChoiceSummary } from './read-choices.ts';
-
-export interface UserCodeProps {
-  /** The module that default-exports a choice or an array of them. A relative path starts where `cdk` runs. */
-  readonly choices: string;
-
-  /** The module that default-exports their implementations. Only the steps function holds this code. */
-  readonly steps: string;
-
-  /**
-   * What to do with packages and files that a bundle cannot hold as they are.
-   * @default - everything is bundled
-   */
-  readonly bundling?: BundlingOptions;
-}
 
 /** The user's two modules, as the construct needs them. */
 export interface UserCode {

@@ -3,7 +3,7 @@ import { type DeploymentOutputs, deploymentsIn, type StackOutput } from '../cdk/
 import { regionInUrl } from '../client/api-region.ts';
 import { Failure } from './failure.ts';
 import { sdkSettings } from './sdk-settings.ts';
-import type { Target, TargetOptions } from './target.ts';
+import type { Target, TargetOptions } from './target-types.ts';
 
 export async function stackTarget(stack: string, options: TargetOptions): Promise<Target> {
   const client = cloudFormationFor(options);

@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type BuildFailure, type BuildOptions, build, type Plugin } from 'esbuild';
-import { NODE_RESOLUTION } from '../local/node-resolution.ts';
+import { NODE_RESOLUTION } from '../cdk/bundling/node-resolution.ts';
 import { installedPackages } from './installed-packages.ts';
 import { type Loaded, useModule } from './load-module.ts';
 import { sourceStamps } from './source-stamps.ts';

@@ -1,5 +1,5 @@
 import type { ClientSettings } from '../aws/client-settings.ts';
-import type { Backend } from './target.ts';
+import type { Backend } from './target-types.ts';
 
 type Config = Backend['clientConfig'];
 

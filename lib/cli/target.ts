@@ -1,34 +1,12 @@
 import type { Client } from '../client/client-types.ts';
 import { connect } from '../client/connect.ts';
-import { type ConnectOptions, transportFor } from '../client/transport.ts';
-import { type LocalOutputs, OUTPUTS_PATH, type ResourceOutputs } from '../local/outputs.ts';
+import { transportFor } from '../client/transport.ts';
+import { type LocalOutputs, OUTPUTS_PATH } from '../local/outputs.ts';
 import { Failure } from './failure.ts';
+import type { Backend, Target, TargetOptions } from './target-types.ts';
 
 export const DEFAULT_PORT = 4747;
 export const LOCAL_URL = `http://127.0.0.1:${DEFAULT_PORT}`;
-
-export interface TargetOptions {
-  readonly url?: string;
-  readonly stack?: string;
-  readonly construct?: string;
-  readonly region?: string;
-  readonly profile?: string;
-}
-
-/** The table and queues behind an API, and how an SDK client reaches them. */
-export interface Backend {
-  readonly outputs: ResourceOutputs;
-  readonly clientConfig: Pick<ConnectOptions, 'region' | 'credentials'> & {
-    endpoint?: string;
-    profile?: string;
-  };
-}
-
-export interface Target {
-  readonly api: ConnectOptions;
-  /** Absent for a deployment that is known only by its URL. */
-  readonly backend?: () => Promise<Backend>;
-}
 
 export async function findTarget(options: TargetOptions): Promise<Target> {
   const { url = LOCAL_URL, stack, construct, region, profile } = options;

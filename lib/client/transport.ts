@@ -1,32 +1,13 @@
 import { setTimeout } from 'node:timers/promises';
 import { spellId } from '../input/id-spelling.ts';
 import { ApiError } from './api-error.ts';
-import type { Sign } from './signer.ts';
+import type { Outgoing, Sign, SignerOptions } from './signer.ts';
 
-interface Credentials {
-  readonly accessKeyId: string;
-  readonly secretAccessKey: string;
-  readonly sessionToken?: string;
-}
-
-export interface ConnectOptions {
-  /** The construct's `url`, or the one that local mode prints. */
-  readonly url: string;
-  /** @default the one in the URL, or else the AWS SDK's */
-  readonly region?: string;
-  /** @default the AWS SDK's credential chain; none for a loopback URL, which is local mode */
-  readonly credentials?: Credentials | (() => Promise<Credentials>);
+export interface ConnectOptions extends SignerOptions {
   /** How often a request is sent when the network or the API fails. @default 6 */
   readonly attempts?: number;
   /** @default the global one */
   readonly fetch?: typeof fetch;
-}
-
-export interface Outgoing {
-  readonly method: string;
-  readonly url: URL;
-  readonly headers: Record<string, string>;
-  readonly body?: string;
 }
 
 export interface Call {

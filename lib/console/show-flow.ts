@@ -4,6 +4,7 @@ import { erasureView } from '../choice/views/erasure-view.ts';
 import type { FlowView } from '../choice/views/flow-view.ts';
 import { ApiError } from '../client/api-error.ts';
 import { connect, listChoices } from '../client/connect.ts';
+import { FLOW_ACTIONS } from './forms/actions.ts';
 import { absentPage, erasedPage } from './pages/absent.ts';
 import { flowPage } from './pages/flow.ts';
 import { redirect } from './pages/layout.ts';
@@ -24,9 +25,13 @@ export async function showFlow(site: Site, ref: FlowRef, query: Query): Promise<
   ]);
   if (!flow) return showAbsent(site, ref, choices);
   const entries = Math.min(Math.max(Number(query.entries) || 0, ENTRIES_AT_FIRST), MAX_ENTRIES);
+  const isDeployed = choices.some(({ name }) => name === flow.choice);
   return flowPage({
     flow,
     choices,
+    actions: Object.entries(FLOW_ACTIONS)
+      .filter(([, action]) => action.suits(flow, isDeployed))
+      .map(([name, { label }]) => ({ name, label })),
     nowMs,
     past: await readRounds(client, flow, entries),
     moreEntries: entries < MAX_ENTRIES ? 2 * entries : undefined,

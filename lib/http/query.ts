@@ -2,8 +2,9 @@ import type { Page } from '../engine/ports.ts';
 import { parseDuration } from '../input/duration.ts';
 import { quote, Refusal } from '../input/refusal.ts';
 import { parseTag, type Tag } from '../input/tag.ts';
-import type { HttpRequest } from './request.ts';
 import type { Route } from './routes.ts';
+
+export type Query = Readonly<Record<string, string | undefined>>;
 
 export const MAX_WAIT_MS = 25_000;
 
@@ -14,7 +15,7 @@ export function waitMsOf(wait: string | undefined): number {
 }
 
 /** A `+` that was not escaped arrives as a space, which no email address holds and no phone number starts with. */
-export function withPluses(query: HttpRequest['query'], rawQuery: string): HttpRequest['query'] {
+export function withPluses(query: Query, rawQuery: string): Query {
   const asTyped = [...rawQuery.matchAll(/(?<=^|&)(by|waitingFor|tag)=[^&]*\+/g)].map(([, name = '']) => {
     const text = query[name] ?? '';
     const isAddress = /^([\w.-]+:)?([\w.-]+( [\w.-]+)+@[\w.-]+| \d{7,15})$/.test(text);

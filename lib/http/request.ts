@@ -5,7 +5,7 @@ import type { Engine, Secrets } from '../engine/ports.ts';
 import type { FlowIndex } from '../engine/search/flow-index.ts';
 import { parseId } from '../input/id.ts';
 import { readIdSegment, readSpelling } from '../input/id-spelling.ts';
-import { withPluses } from './query.ts';
+import { type Query, withPluses } from './query.ts';
 
 export interface Api {
   readonly engine: Engine;
@@ -20,7 +20,7 @@ export interface Api {
 /** A request as the routes see it. The path is known only by its parameters: the raw path arrives decoded. */
 export interface HttpRequest extends Api {
   readonly parameters: Readonly<Record<string, string | undefined>>;
-  readonly query: Readonly<Record<string, string | undefined>>;
+  readonly query: Query;
   readonly headers: Readonly<Record<string, string | undefined>>;
   readonly body: Buffer;
   readonly receivedAtMs: number;

@@ -3,6 +3,7 @@ import { createHandler as createApi } from '../../functions/api.ts';
 import { createHandler as createEvents } from '../../functions/events.ts';
 import { createHandler as createSteps } from '../../functions/steps.ts';
 import { createHandler as createTimers } from '../../functions/timers.ts';
+import type { ApiHandler } from '../api/api-handler.ts';
 import { type Environment, VARIABLES } from '../aws/environment.ts';
 import type { Runtime } from '../aws/runtime.ts';
 import {
@@ -15,7 +16,6 @@ import {
 import { webhookSecrets } from '../aws/webhook-secrets.ts';
 import type { Implementations } from '../choice/definition/implement.ts';
 import { RECORDING_TIME_MS } from '../engine/steps/worker.ts';
-import type { ApiHandler } from '../http/api-handler.ts';
 import type { Handler } from './aws/lambda/invoke.ts';
 
 export type RuntimeOf = (name?: Consumer, variables?: Environment) => Runtime;

@@ -1,5 +1,5 @@
 import { type BuildOptions, build as esbuild, type Metafile, type Plugin } from 'esbuild';
-import { NODE_RESOLUTION } from '../../local/node-resolution.ts';
+import { NODE_RESOLUTION } from './node-resolution.ts';
 import type { BundlingOptions } from './options.ts';
 import { OWN_ROOT } from './own-files.ts';
 import { shakenSdk } from './shaken-sdk.ts';

@@ -1,17 +1,16 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { parse } from 'acorn';
-import type { UserModules } from '../bundle.ts';
-import { checkLeftBehind } from './left-behind.ts';
+import { checkLeftBehind, type Warning } from './left-behind.ts';
 import type { BundlingOptions } from './options.ts';
 import { ownModule } from './own-files.ts';
 import { pastFailures } from './past-failures.ts';
 import { buildTrial, runTrialApart } from './trial.ts';
 
-export interface Warning {
-  /** What acknowledges it. */
-  readonly id: string;
-  readonly message: string;
+/** Absolute paths of the user's two modules. */
+export interface UserModules {
+  readonly choices: string;
+  readonly steps: string;
 }
 
 interface Report {

@@ -1,6 +1,6 @@
-import type { UserModules } from '../bundle.ts';
 import { type ChoiceSummary, readChoices } from '../read-choices.ts';
-import { checkSteps, type Warning } from './check-steps.ts';
+import { checkSteps, type UserModules } from './check-steps.ts';
+import type { Warning } from './left-behind.ts';
 import type { BundlingOptions } from './options.ts';
 import { writeBundle } from './write-bundle.ts';
 

@@ -3,12 +3,17 @@ import { join, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Program } from 'acorn';
 import type { Metafile } from 'esbuild';
-import type { Warning } from './check-steps.ts';
 import { needingFiles } from './needing-files.ts';
 import type { BundlingOptions } from './options.ts';
 import { packageOf } from './packages.ts';
 import { scratchDirectory } from './scratch-directory.ts';
 import { buildTrial, runTrial, type Trial } from './trial.ts';
+
+export interface Warning {
+  /** What acknowledges it. */
+  readonly id: string;
+  readonly message: string;
+}
 
 /** Names each package and file whose addon or data a bundle leaves behind. One that then cannot load stops synthesis. */
 export async function checkLeftBehind(

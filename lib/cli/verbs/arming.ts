@@ -4,7 +4,8 @@ import { Failure } from '../failure.ts';
 import { JSON_FORMS, readJsonArgument } from '../json-argument.ts';
 import { addFlowVerb, eventIdOption } from '../options.ts';
 import type { Screen } from '../screen.ts';
-import { clientFor, type TargetOptions } from '../target.ts';
+import { clientFor } from '../target.ts';
+import type { TargetOptions } from '../target-types.ts';
 import { flowLines, type ShownFlow } from '../views.ts';
 
 type Options = TargetOptions &

@@ -3,7 +3,8 @@ import type { Consumer } from '../../aws/topology.ts';
 import { Failure } from '../failure.ts';
 import { addVerb, countUpTo, ID_HELP, parsePort, tagOption } from '../options.ts';
 import type { Screen } from '../screen.ts';
-import { backendFor, clientFor, DEFAULT_PORT, findTarget, type TargetOptions } from '../target.ts';
+import { backendFor, clientFor, DEFAULT_PORT, findTarget } from '../target.ts';
+import type { TargetOptions } from '../target-types.ts';
 import { eraseByTag, eraseOne } from './erase.ts';
 import type { RedriveOptions } from './redrive.ts';
 

@@ -8,7 +8,7 @@ import { excerpt } from '../excerpts.ts';
 import type { Screen } from '../screen.ts';
 import { sdkSettings } from '../sdk-settings.ts';
 import { table } from '../table.ts';
-import type { Backend } from '../target.ts';
+import type { Backend } from '../target-types.ts';
 import { plain } from '../terminal.ts';
 
 export interface RedriveOptions {

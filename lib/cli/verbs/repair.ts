@@ -7,7 +7,7 @@ import { counted } from '../../client/wording/counted.ts';
 import { type RepairProgress, repair } from '../../engine/repair.ts';
 import type { Screen } from '../screen.ts';
 import { sdkSettings } from '../sdk-settings.ts';
-import type { Backend } from '../target.ts';
+import type { Backend } from '../target-types.ts';
 import { plain } from '../terminal.ts';
 
 export interface Repaired extends RepairProgress {

@@ -6,7 +6,6 @@ import type { JsonObject } from '../../input/json.ts';
 import { isRefusal, Refusal } from '../../input/refusal.ts';
 import { faultText } from '../../links/answers.ts';
 import type { Notice } from '../notices.ts';
-import { formPage } from '../pages/form.ts';
 import { redirect } from '../pages/layout.ts';
 import { troubleOf } from '../pages/trouble.ts';
 import { flowPath } from '../paths.ts';
@@ -15,6 +14,7 @@ import { NOTHING_STARTED, START } from './actions.ts';
 import { readBasis } from './basis.ts';
 import { WORDING } from './fields.ts';
 import { type Address, dataIn, type Form, formAt, formPath, newEventId } from './form.ts';
+import { formPage } from './form-page.ts';
 
 const SPENT = 'This form was already submitted with other content. Submit it once more to send this as well.';
 

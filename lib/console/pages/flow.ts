@@ -4,7 +4,6 @@ import { HISTORY_PAGE_SIZE } from '../../choice/views/history.ts';
 import type { StepView } from '../../choice/views/step-view.ts';
 import { counted } from '../../client/wording/counted.ts';
 import { type Content, html } from '../../http/html.ts';
-import { FLOW_ACTIONS } from '../forms/actions.ts';
 import { CLOSING, NOT_DEPLOYED, type Notice } from '../notices.ts';
 import { flowPath } from '../paths.ts';
 import { type Past, untoldRounds } from '../rounds.ts';
@@ -16,6 +15,8 @@ import { roundSection } from './round.ts';
 interface Shown {
   readonly flow: FlowView & RoundRules;
   readonly choices: readonly ChoiceView[];
+  /** What an operator can do to it now. */
+  readonly actions: readonly { readonly name: string; readonly label: string }[];
   readonly past: Past;
   /** How many entries a page with more of the history may ask for. */
   readonly moreEntries?: number;
@@ -27,15 +28,13 @@ interface Shown {
 const REFRESH_SECONDS = { running: 2, waiting: 10, completed: 30, failed: 30 };
 
 export function flowPage(shown: Shown): Response {
-  const { flow, choices, past, notice, nowMs } = shown;
+  const { flow, choices, actions, past, notice, nowMs } = shown;
   const { choice, id, status, round } = flow;
   const isDeployed = choices.some(({ name }) => name === choice);
-  const buttons = Object.entries(FLOW_ACTIONS)
-    .filter(([, action]) => action.suits(flow, isDeployed))
-    .map(
-      ([name, { label }]) =>
-        html`<a class="button ${name === 'retry' && 'primary'}" id="do-${name}" href="${flowPath(flow, { do: name, round: String(round) })}">${label}</a>`,
-    );
+  const buttons = actions.map(
+    ({ name, label }) =>
+      html`<a class="button ${name === 'retry' && 'primary'}" id="do-${name}" href="${flowPath(flow, { do: name, round: String(round) })}">${label}</a>`,
+  );
   const parent = parentOf(flow);
   const notices = [notice, !isDeployed && NOT_DEPLOYED, flow.closing && CLOSING, ...failuresOf(flow)];
   return layout(

@@ -1,6 +1,6 @@
 import type { Cancel } from '../../local-clock.ts';
 import type { Background } from '../background.ts';
-import { createPump, type Pump } from '../lambda/pump.ts';
+import { createPump, type Pump } from '../pump.ts';
 import type { Expiry, Item } from './dynalite.ts';
 
 /** A table with a time to live. */

@@ -1,10 +1,10 @@
 import type { SQSEvent, SQSRecord } from 'aws-lambda';
 import { REGION } from '../account.ts';
 import type { Background } from '../background.ts';
+import { checkPositive, createPump, type Pump } from '../pump.ts';
 import { type Message, md5, md5OfAttributes, receiptHandleOf, systemAttributesOf } from '../sqs/message.ts';
 import type { Queue } from '../sqs/queue.ts';
 import { type Handler, invokeBatch, type MappingOptions } from './invoke.ts';
-import { checkPositive, createPump, type Pump } from './pump.ts';
 
 export interface QueueMappingOptions extends MappingOptions {
   /** Batches that may run at once. @default 50 */

@@ -3,8 +3,8 @@ import { anyOf, compilePattern } from '../../../input/pattern.ts';
 import type { Cancel } from '../../local-clock.ts';
 import type { Background } from '../background.ts';
 import type { Streams } from '../dynamodb/stream.ts';
+import { checkPositive, createPump, type Pump } from '../pump.ts';
 import { type Handler, invokeBatch, type MappingOptions } from './invoke.ts';
-import { checkPositive, createPump, type Pump } from './pump.ts';
 
 export interface StreamMappingOptions extends MappingOptions {
   /** A record is delivered if it matches any of these patterns. @default every record */

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Background } from '../background.ts';
+import type { Background } from './background.ts';
 
 export interface Mapping {
   /** Starts no further batch. Those that are running finish. */

@@ -1,14 +1,14 @@
 import { type Content, type Html, html } from '../../http/html.ts';
 import { type Draft, fieldsMarkup } from '../../links/pages/controls.ts';
-import { ERASE } from '../forms/actions.ts';
-import { WORDING } from '../forms/fields.ts';
-import { type Form, formPath, type Way } from '../forms/form.ts';
 import type { Notice } from '../notices.ts';
+import { erasureTerms } from '../pages/absent.ts';
+import { flowLink } from '../pages/flow-parts.ts';
+import { layout } from '../pages/layout.ts';
+import { badge, banner, tab, timeTag } from '../pages/parts.ts';
 import { choicePath, flowPath } from '../paths.ts';
-import { erasureTerms } from './absent.ts';
-import { flowLink } from './flow-parts.ts';
-import { layout } from './layout.ts';
-import { badge, banner, tab, timeTag } from './parts.ts';
+import { ERASE } from './actions.ts';
+import { WORDING } from './fields.ts';
+import { type Form, formPath, type Way } from './form.ts';
 
 /** A form that was submitted and not carried out. */
 interface Setback extends Draft {
