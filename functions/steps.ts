@@ -4,7 +4,7 @@ import { consumerFor } from '../lib/aws/queues/consumer.ts';
 import type { QueueHandler } from '../lib/aws/queues/queue-batch.ts';
 import { processStepBatch } from '../lib/aws/queues/step-batch.ts';
 import { lambdaRuntime, type Runtime } from '../lib/aws/runtime.ts';
-import type { Implementations } from '../lib/choice/definition/implement.ts';
+import type { Implementations } from '../lib/choice/implementation/implement.ts';
 
 export function createHandler(
   implementations: Implementations,

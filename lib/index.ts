@@ -1,21 +1,21 @@
 export type { Choice, ChoiceDefinition } from './choice/definition/choice-definition.ts';
 export { defineChoice } from './choice/definition/define-choice.ts';
 export type { EventBridgeEvent, EventBridgeSource } from './choice/definition/event-bridge.ts';
-export type { FlowOf } from './choice/definition/flow-types.ts';
-export type { Flows } from './choice/definition/flows.ts';
-export { type Implementation, implement } from './choice/definition/implement.ts';
 export { type Returns, returns } from './choice/definition/outputs.ts';
 export type { FieldWording, PageDefinition } from './choice/definition/page.ts';
+export type { Delivery, Webhook } from './choice/definition/webhook.ts';
+export type { FlowOf } from './choice/implementation/flow-types.ts';
+export type { Flows } from './choice/implementation/flows.ts';
+export { type Implementation, implement } from './choice/implementation/implement.ts';
 export type {
   MissedContext,
   RecipientContext,
   RetiredContext,
   StepContext,
   WaitingContext,
-} from './choice/definition/step-context.ts';
-export { type BranchEnd, endBranch, FinalError } from './choice/definition/step-endings.ts';
-export type { StepFunctions, StepOptions } from './choice/definition/step-functions.ts';
-export type { Delivery, Webhook } from './choice/definition/webhook.ts';
+} from './choice/implementation/step-context.ts';
+export { type BranchEnd, endBranch, FinalError } from './choice/implementation/step-endings.ts';
+export type { StepFunctions, StepOptions } from './choice/implementation/step-functions.ts';
 export type { Verdict } from './choice/race/verdict.ts';
 export type { ErasureView } from './choice/views/erasure-view.ts';
 export type { FlowState } from './choice/views/flow-state.ts';

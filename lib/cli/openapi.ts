@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Catalog, catalogOf } from '../choice/definition/catalog.ts';
 import type { Choice } from '../choice/definition/choice-definition.ts';
-import type { Implementation } from '../choice/definition/implement.ts';
+import type { Implementation } from '../choice/implementation/implement.ts';
 import { openApiOf } from '../openapi/document.ts';
 import { compileModules } from './compile-modules.ts';
 import type { Screen } from './screen.ts';

@@ -59,6 +59,7 @@ function story(line: Line): string {
     case 'dual-activation':
       return `${line.channel} was replaced by ${line.replacedBy}`;
     case 'erased':
+    case 'grace-ran-out':
     case 'not-erased':
     case 'reloaded':
     case 'unfit-form':

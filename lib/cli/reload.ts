@@ -3,7 +3,7 @@ import {
   type Implementations,
   implementationsOf,
   listImplementations,
-} from '../choice/definition/implement.ts';
+} from '../choice/implementation/implement.ts';
 import { unfitForms } from '../links/unfit-forms.ts';
 import type { Served } from '../local/serve.ts';
 import type { Compiled } from './compile-modules.ts';

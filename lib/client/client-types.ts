@@ -1,4 +1,5 @@
 import type { ChoiceDefinition } from '../choice/definition/choice-definition.ts';
+import type { ChannelOf } from '../choice/definition/inferred.ts';
 import type {
   ArmOptions,
   FlowOf,
@@ -6,10 +7,9 @@ import type {
   RecipientOf,
   WaitOptions,
   WithRecipients,
-} from '../choice/definition/flow-types.ts';
-import type { InviteOptions } from '../choice/definition/flows.ts';
-import type { ChannelOf } from '../choice/definition/inferred.ts';
-import type { OwnLinks, RecipientLinks } from '../choice/definition/link-types.ts';
+} from '../choice/implementation/flow-types.ts';
+import type { InviteOptions } from '../choice/implementation/flows.ts';
+import type { OwnLinks, RecipientLinks } from '../choice/implementation/link-types.ts';
 import type { Verdict } from '../choice/race/verdict.ts';
 import type { Status } from '../choice/state/round.ts';
 import type { RoundRules } from '../choice/views/branch-view.ts';

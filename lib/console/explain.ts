@@ -1,4 +1,4 @@
-import { CANCEL, TIMEOUT } from '../choice/definition/plan.ts';
+import { CANCEL, TIMEOUT } from '../choice/state/plan.ts';
 import type { HistoryEntry } from '../choice/views/history.ts';
 import { msBetween, span, utc } from '../client/wording/time.ts';
 import { meaningOf } from '../client/wording/verdicts.ts';

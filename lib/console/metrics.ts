@@ -1,4 +1,4 @@
-import { isChannel, TIMEOUT } from '../choice/definition/plan.ts';
+import { isChannel, TIMEOUT } from '../choice/state/plan.ts';
 import { msBetween } from '../client/wording/time.ts';
 import type { Past, RoundStory } from './rounds.ts';
 

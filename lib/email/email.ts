@@ -1,8 +1,8 @@
 import { check, checkOptions } from '../choice/definition/checks.ts';
-import type { CommonContext } from '../choice/definition/step-context.ts';
-import { asFinal, FinalError } from '../choice/definition/step-endings.ts';
-import type { StepOptions } from '../choice/definition/step-functions.ts';
-import { ORIGIN } from '../choice/definition/step-origin.ts';
+import type { CommonContext } from '../choice/implementation/step-context.ts';
+import { asFinal, FinalError } from '../choice/implementation/step-endings.ts';
+import type { StepOptions } from '../choice/implementation/step-functions.ts';
+import { ORIGIN } from '../choice/implementation/step-origin.ts';
 import { addressHeader } from './address.ts';
 import { subjectHeader } from './headers.ts';
 import { htmlBody } from './html-body.ts';

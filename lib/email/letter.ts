@@ -1,6 +1,6 @@
-import { CANCEL, TIMEOUT } from '../choice/definition/plan.ts';
-import type { CommonContext } from '../choice/definition/step-context.ts';
-import { ORIGIN, type StepOrigin } from '../choice/definition/step-origin.ts';
+import type { CommonContext } from '../choice/implementation/step-context.ts';
+import { ORIGIN, type StepOrigin } from '../choice/implementation/step-origin.ts';
+import { CANCEL, TIMEOUT } from '../choice/state/plan.ts';
 import type { Json } from '../input/json.ts';
 import { type Row, type Wording, wordingOf } from '../links/wording.ts';
 

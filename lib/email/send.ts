@@ -1,5 +1,5 @@
 import { SESv2Client, SendEmailCommand } from '@aws-sdk/client-sesv2';
-import { asFinal } from '../choice/definition/step-endings.ts';
+import { asFinal } from '../choice/implementation/step-endings.ts';
 import { Refusal } from '../input/refusal.ts';
 
 /** Its headers are ASCII already. */

@@ -1,8 +1,8 @@
+import type { Known } from '../choice/moves/known.ts';
+import type { Moves } from '../choice/moves/move.ts';
 import type { FlowRef } from '../choice/state/flow.ts';
 import type { Item } from '../choice/state/items.ts';
-import { keyOfItem } from '../choice/state/keys.ts';
-import { type Known, RECORD } from '../choice/state/known.ts';
-import type { ItemKey, Move } from '../choice/state/move.ts';
+import { type ItemKey, keyOfItem, RECORD } from '../choice/state/keys.ts';
 import { asOf } from '../choice/state/retention.ts';
 import type { Context } from './ports.ts';
 
@@ -16,41 +16,67 @@ const MAX_PAUSE_MS = 1280;
 /** Steps and timers try again at once after a conflict, while senders back off. That way no storm starves a branch. */
 export type Party = 'sender' | 'worker';
 
-/** Carries out the core's moves until it has an answer. A failed save may bring back our own write, whose reply was lost. */
+/**
+ * Runs a use case, and carries out each of its moves. A save that fails brings the stored item back, and the use case
+ * starts again with it. That item may be our own write, whose reply was lost.
+ */
 export async function drive<Answer>(
   context: Context,
   party: Party,
   known: Known,
-  next: (known: Known, nowMs: number) => Move<Answer>,
+  useCase: () => Moves<Answer>,
 ): Promise<Answer> {
   const { store, clock } = context;
   const found = (key: ItemKey, item: Item | undefined): void => known.found(key, asOf(item, clock.nowMs()));
   let conflicts = 0;
   let pausedAtConflicts = 1;
-  for (;;) {
-    const move = next(known, clock.nowMs());
-    if (party === 'sender' && conflicts > pausedAtConflicts && 'save' in move && mayWait(known, move.save)) {
+
+  async function trySave(item: Item): Promise<boolean> {
+    if (party === 'sender' && conflicts > pausedAtConflicts && mayWait(known, item)) {
       pausedAtConflicts = conflicts;
       await clock.sleep(pauseMs(context, conflicts));
       known.forget(RECORD);
-      continue;
+      return false;
     }
-    for (const notice of move.report ?? []) context.report(notice);
-    if ('done' in move) return move.done;
-    if ('refuse' in move) throw move.refuse;
-    if ('sleepUntilMs' in move) await clock.sleep(Math.max(1, move.sleepUntilMs - clock.nowMs()));
-    else if ('load' in move) found(move.load, await store.load(known.flow, move.load.kind, move.load.name));
-    else if ('winAtOnce' in move) found(RECORD, await store.winAtOnce(known.flow, move.winAtOnce));
-    else if ('count' in move) found(RECORD, await store.count(move.count));
-    else {
-      const before = known.replacedBy(move.save);
-      const { written, item } = await store.save(before, {
-        ...move.save,
-        version: (before?.version ?? 0) + 1,
-      });
-      if (written) known.saved(item);
-      else found(keyOfItem(move.save), item);
-      if (!written && ++conflicts > MAX_CONFLICTS) throw tooManyWrites(known.flow);
+    const before = known.replacedBy(item);
+    const saved = await store.save(before, { ...item, version: (before?.version ?? 0) + 1 });
+    if (saved.written) known.saved(saved.item);
+    else found(keyOfItem(item), saved.item);
+    if (!saved.written && ++conflicts > MAX_CONFLICTS) throw tooManyWrites(known.flow);
+    return saved.written;
+  }
+
+  let moves = useCase();
+  for (let reply: unknown; ; ) {
+    const { done, value: move } = moves.next(reply);
+    if (done) return move;
+    switch (move.kind) {
+      case 'known':
+        reply = known;
+        break;
+      case 'now':
+        reply = clock.nowMs();
+        break;
+      case 'load':
+        found(move.key, await store.load(known.flow, move.key.kind, move.key.name));
+        break;
+      case 'save':
+        if (!(await trySave(move.item))) moves = useCase();
+        break;
+      case 'start-again':
+        moves = useCase();
+        break;
+      case 'win-at-once':
+        found(RECORD, await store.winAtOnce(known.flow, move.win));
+        break;
+      case 'count':
+        found(RECORD, await store.count(move.count));
+        break;
+      case 'sleep':
+        await clock.sleep(Math.max(1, move.untilMs - clock.nowMs()));
+        break;
+      case 'report':
+        context.report(move.notice);
     }
   }
 }

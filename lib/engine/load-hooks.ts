@@ -1,5 +1,6 @@
-import { blankHookRun, hooksDueIn, mayHaveRun } from '../choice/branch/hooks.ts';
+import { blankHookRun, mayHaveRun } from '../choice/branch/hook-subject.ts';
 import { birthOf, type Flow } from '../choice/state/flow.ts';
+import { hooksDueIn } from '../choice/state/hooks.ts';
 import { belongsTo, type HookRun } from '../choice/state/items.ts';
 import { hookKey } from '../choice/state/keys.ts';
 import type { Context } from './ports.ts';

@@ -1,9 +1,10 @@
 import type { Catalog } from '../choice/definition/catalog.ts';
-import type { Job, PointersJob } from '../choice/outbox/jobs.ts';
+import type { Count, WinAtOnce } from '../choice/moves/move.ts';
 import type { Notice } from '../choice/outbox/notices.ts';
+import type { Queues } from '../choice/race/close-round.ts';
 import type { FlowRecord, FlowRef } from '../choice/state/flow.ts';
 import type { Item, ItemOf, SideItem } from '../choice/state/items.ts';
-import type { Count, WinAtOnce } from '../choice/state/move.ts';
+import type { Job, PointersJob } from '../choice/state/job.ts';
 import type { ListItems, ListName } from '../choice/state/positions.ts';
 import type { HistoryOrder } from '../choice/views/history.ts';
 import type { Clock } from './clock.ts';
@@ -32,9 +33,9 @@ export interface Store {
   /** Writes `after` only if the stored version is that of `before`. */
   save<Stored extends Item>(before: Stored | undefined, after: Stored): Promise<Saved<Stored>>;
   /** The short path: one write that makes the event win if the record's gate lets it. Gives the record either way. */
-  winAtOnce(flow: FlowRef, win: WinAtOnce['winAtOnce']): Promise<FlowRecord | undefined>;
+  winAtOnce(flow: FlowRef, win: WinAtOnce): Promise<FlowRecord | undefined>;
   /** Gives the record, whether or not the response was added. */
-  count(count: Count['count']): Promise<FlowRecord | undefined>;
+  count(count: Count): Promise<FlowRecord | undefined>;
   /**
    * A consistent read of all that is stored under an id beside its record, or of one kind, a page at a time.
    * An item that cannot be read is thrown for after the last page.
@@ -68,16 +69,16 @@ export interface Page<Element> {
 }
 
 export interface Dispatcher {
-  /** Gets the job to whoever runs it, no earlier than it is due. */
-  start(job: Job): Promise<void>;
+  /** Gets the job to whoever runs it, no earlier than it is due, or than `notBeforeMs`. */
+  start(job: Job, notBeforeMs?: number): Promise<void>;
   /** Hands over a job that could not be started now, to be started later. */
   defer(job: Job): Promise<void>;
   drop(job: Job): Promise<void>;
 }
 
 export interface EventQueue {
-  /** Whether a look that began at this time or later found no message: none visible, in flight or delayed. */
-  isEmpty(lookFromMs: number): Promise<boolean>;
+  /** What the event queue and its retry queue showed, in a look that began at this time or later. */
+  look(fromMs: number): Promise<Queues>;
 }
 
 /** What every use case needs. */

@@ -1,6 +1,6 @@
 import type { Effects } from '../choice/outbox/effects.ts';
-import type { Job } from '../choice/outbox/jobs.ts';
 import type { Notice } from '../choice/outbox/notices.ts';
+import type { Job } from '../choice/state/job.ts';
 import type { Dispatcher } from './ports.ts';
 
 export interface Relay {

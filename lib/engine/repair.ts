@@ -1,7 +1,8 @@
-import { type Job, jobsFor } from '../choice/outbox/jobs.ts';
+import { jobsFor } from '../choice/outbox/jobs.ts';
 import { repairJobsFor } from '../choice/outbox/repair-jobs.ts';
 import type { Pointer } from '../choice/search/pointers.ts';
 import type { Item } from '../choice/state/items.ts';
+import type { Job } from '../choice/state/job.ts';
 import { hookKey } from '../choice/state/keys.ts';
 import { chunksOf } from '../input/chunks.ts';
 import { Orphans } from './erasure/orphans.ts';

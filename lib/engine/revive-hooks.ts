@@ -1,7 +1,7 @@
 import { reviveHook } from '../choice/branch/advance-hook.ts';
+import { Known } from '../choice/moves/known.ts';
 import type { FlowRef } from '../choice/state/flow.ts';
 import type { HookRun } from '../choice/state/items.ts';
-import { Known } from '../choice/state/known.ts';
 import { chunksOf } from '../input/chunks.ts';
 import { drive } from './drive.ts';
 import { loadHooks } from './load-hooks.ts';
@@ -22,6 +22,6 @@ export async function reviveHooks(
   failedBeforeMs: number,
 ): Promise<void> {
   const revive = (hook: HookRun): Promise<unknown> =>
-    drive(context, 'worker', new Known(hook, hook), (known) => reviveHook(known, hook, failedBeforeMs));
+    drive(context, 'worker', new Known(hook, hook), () => reviveHook(hook, failedBeforeMs));
   for (const some of chunksOf(hooks, AT_ONCE)) await Promise.all(some.map(revive));
 }

@@ -1,8 +1,8 @@
-import { type CommandArrival, type Commanded, command } from '../choice/race/command.ts';
-import type { Order } from '../choice/race/orders.ts';
+import type { Command, CommandArrival } from '../choice/commands/command.ts';
+import { type Commanded, runOnce } from '../choice/commands/run-once.ts';
+import { Known } from '../choice/moves/known.ts';
 import type { Sender } from '../choice/state/event.ts';
 import type { Flow, FlowRef } from '../choice/state/flow.ts';
-import { Known } from '../choice/state/known.ts';
 import { type Recipient, recipientAt } from '../choice/state/panel.ts';
 import { readFields } from '../input/body.ts';
 import { fingerprint } from '../input/digest.ts';
@@ -71,17 +71,22 @@ export async function inviteRecipient(
   };
 }
 
-function run(engine: Engine, request: CommandRequest, order: Order, asSent: unknown[]): Promise<Commanded> {
+function run(
+  engine: Engine,
+  request: CommandRequest,
+  command: Command,
+  asSent: unknown[],
+): Promise<Commanded> {
   const { commandId, sender, receivedAtMs, round } = request;
-  const mark = { fingerprint: fingerprint([order.action, ...asSent]), token: engine.randomHex(6) };
+  const mark = { fingerprint: fingerprint([command.action, ...asSent]), token: engine.randomHex(6) };
   const arrival: CommandArrival = {
     commandId,
-    order,
+    command,
     sender,
     receivedAtMs,
     round,
     catalog: engine.catalog,
     ...mark,
   };
-  return drive(engine, 'sender', new Known(request), (known, nowMs) => command(known, arrival, nowMs));
+  return drive(engine, 'sender', new Known(request), () => runOnce(arrival));
 }

@@ -1,10 +1,19 @@
-import type { Job, SettleJob, TimerJob } from '../choice/outbox/jobs.ts';
-import { closeRound, type Timer, type TimerAnswer } from '../choice/race/close-round.ts';
-import { resolveStored } from '../choice/race/resolve.ts';
-import { Known } from '../choice/state/known.ts';
+import { Known } from '../choice/moves/known.ts';
+import { beginTimer, closeRound } from '../choice/race/close-round.ts';
+import { byPriority } from '../choice/race/priority.ts';
+import { settleByJob } from '../choice/race/settle.ts';
+import type { ChoiceEvent } from '../choice/state/event.ts';
+import { refOf } from '../choice/state/flow.ts';
+import { isOpen } from '../choice/state/items.ts';
+import type { Job, SettleJob, TimerJob } from '../choice/state/job.ts';
+import type { Round } from '../choice/state/round.ts';
+import { graceOf, isInTime } from '../choice/state/timing.ts';
 import { drive } from './drive.ts';
-import type { Dispatcher, Engine, EventQueue } from './ports.ts';
+import { type Dispatcher, type Engine, type EventQueue, UnreadableItem } from './ports.ts';
 import { syncPointers } from './search/sync-pointers.ts';
+
+// A flow may have more entries than a timer can read. Each of the others still has its own job.
+const READING_TIME_MS = 1000;
 
 export interface Timers extends Engine {
   readonly dispatcher: Dispatcher;
@@ -19,20 +28,42 @@ export async function runTimer(timers: Timers, job: Job): Promise<void> {
   return timers.dispatcher.start(job);
 }
 
+/** Rule 3. An event that came in time is in a queue or in the table, so the timer looks in both before it times out. */
 async function runRoundTimer(timers: Timers, job: TimerJob): Promise<void> {
   const known = new Known(job);
-  const deployed = timers.catalog.get(job.choice);
-  const close = (queue?: Timer['queue']): Promise<TimerAnswer> =>
-    drive(timers, 'worker', known, (_, nowMs) => closeRound(known, { job, deployed, queue }, nowMs));
-  const answer = await close();
-  if (answer === 'early') await timers.dispatcher.start(job);
-  else if (answer !== 'done')
-    await close((await timers.eventQueue.isEmpty(answer.lookFromMs)) ? 'empty' : 'busy');
+  const begun = await drive(timers, 'worker', known, () => beginTimer(job));
+  if (!begun) return;
+  const { round, dueAtMs } = begun;
+  if (timers.clock.nowMs() < dueAtMs) return timers.dispatcher.start(job, dueAtMs);
+
+  const queues = graceOf(round) === 0 ? 'empty' : await timers.eventQueue.look(dueAtMs);
+  for (const { eventId } of await unsettledEvents(timers, job, round))
+    await drive(timers, 'worker', known, () => settleByJob({ ...refOf(job), kind: 'settle', eventId }));
+  await drive(timers, 'worker', known, () => closeRound(job, queues, timers.catalog.get(job.choice)));
+}
+
+/** The events that came in time and were stored, but whose handlers have not finished. The best comes first. */
+async function unsettledEvents(
+  { store, clock }: Timers,
+  job: TimerJob,
+  round: Round,
+): Promise<readonly ChoiceEvent[]> {
+  const events: ChoiceEvent[] = [];
+  const untilMs = clock.nowMs() + READING_TIME_MS;
+  try {
+    for await (const entries of store.beside(job, 'entry')) {
+      events.push(...entries.filter(isOpen).map(({ event }) => event));
+      if (clock.nowMs() > untilMs) break;
+    }
+  } catch (error) {
+    // One damaged entry must not keep the round open for ever.
+    if (!(error instanceof UnreadableItem)) throw error;
+  }
+  const timely = events.filter(({ receivedAtMs }) => isInTime(round, receivedAtMs));
+  return timely.sort(byPriority(round.plan));
 }
 
 async function runEventTimer(timers: Timers, job: SettleJob): Promise<void> {
-  const answer = await drive(timers, 'sender', new Known(job), (known, nowMs) =>
-    resolveStored(known, job, nowMs),
-  );
+  const answer = await drive(timers, 'sender', new Known(job), () => settleByJob(job));
   if (answer === 'early') await timers.dispatcher.start(job);
 }

@@ -2,7 +2,6 @@ import { inBatchOrder } from '../choice/race/priority.ts';
 import { isRefusal } from '../input/refusal.ts';
 import { loadRecord } from './load-record.ts';
 import type { Engine } from './ports.ts';
-import { screenBusEvent } from './screen-bus-event.ts';
 import { type EventRequest, type Match, sendEvent } from './send-event.ts';
 
 interface Entrant extends Match {
@@ -52,8 +51,7 @@ async function sendToFlow(
 }
 
 async function send(engine: Engine, { request, read }: Entrant): Promise<void> {
-  if (request.alsoMatched) await screenBusEvent(engine, request);
-  await sendEvent(engine, read());
+  await sendEvent(engine, { ...read(), foundBy: request.alsoMatched && 'eventBridge' });
 }
 
 /** By the round's own order, which a deploy does not change. */

@@ -1,14 +1,13 @@
 import type { Choice } from '../choice/definition/choice-definition.ts';
 import { deployedChannel } from '../choice/definition/deployed.ts';
-import { CANCEL, isChannel, TIMEOUT } from '../choice/definition/plan.ts';
+import { Known } from '../choice/moves/known.ts';
 import type { Arrival } from '../choice/race/arrival.ts';
 import { receive } from '../choice/race/receive.ts';
 import { unknownChannel } from '../choice/race/screen.ts';
 import type { Verdict } from '../choice/race/verdict.ts';
-import { WAYS_IN } from '../choice/race/ways-in.ts';
 import type { Via } from '../choice/state/event.ts';
 import type { FlowRef } from '../choice/state/flow.ts';
-import { Known } from '../choice/state/known.ts';
+import { CANCEL, isChannel, TIMEOUT } from '../choice/state/plan.ts';
 import { readFields } from '../input/body.ts';
 import { fingerprint } from '../input/digest.ts';
 import type { Json } from '../input/json.ts';
@@ -19,18 +18,18 @@ import { validate } from '../input/validate.ts';
 import { drive } from './drive.ts';
 import type { Engine } from './ports.ts';
 
-export interface EventRequest extends FlowRef, Pick<Arrival, 'round' | 'firstReceivedAtMs'> {
+export interface EventRequest extends FlowRef, Pick<Arrival, 'round' | 'foundBy'> {
   readonly channel: string;
   readonly eventId: string;
   readonly payload: Json;
   readonly receivedAtMs: number;
+  /** The time of its first message, if it may be a dead letter that was redriven. */
+  readonly firstReceivedAtMs?: number;
   readonly via: Via;
   /** A recipient's name, as the sender gave it. */
   readonly by?: unknown;
   /** Set where an EventBridge pattern found its channel: the later channels that match too, if any. */
   readonly alsoMatched?: readonly Match[];
-  /** Its channel was found by a webhook's filter. A retry may find it under another name, after a deploy. */
-  readonly byRouting?: boolean;
   /** A link names its recipient by this. */
   readonly seat?: number;
   /** Only an operator may send the channel `cancel` or, to skip the timer, `timeout`. */
@@ -46,31 +45,42 @@ export interface Match {
 /** Puts an event, a cancel or a skip of the timer into the race, and tells how it fared. */
 export async function sendEvent(engine: Engine, request: EventRequest): Promise<Verdict> {
   const arrival = await arrivalOf(engine, request);
-  return drive(engine, 'sender', new Known(request), (known, nowMs) => receive(known, arrival, nowMs));
+  return drive(engine, 'sender', new Known(request), () => receive(arrival));
 }
 
 /** Does what the pure core cannot: runs the user's schema, and draws the delivery's token. */
 async function arrivalOf({ catalog, randomHex }: Engine, request: EventRequest): Promise<Arrival> {
-  const { channel, eventId, receivedAtMs, via, operator, round, firstReceivedAtMs } = request;
+  const {
+    channel,
+    eventId,
+    receivedAtMs,
+    via,
+    operator,
+    round,
+    foundBy,
+    firstReceivedAtMs = receivedAtMs,
+  } = request;
   const choice = catalog.get(request.choice);
   if (!operator && !isChannel(channel)) throw unknownChannel(choice?.plan.channels ?? [], channel);
   const sent = storable(request.payload, 'payload');
   const by = request.by === undefined || request.by === null ? undefined : parseRecipient(request.by, 'by');
-  const content = WAYS_IN[via].idAloneRepeats ? [] : [sent, ...(by ? [recipientKey(by)] : [])];
+  // A provider's retry is known by its id alone, and after a deploy a filter may find it under another channel's name.
+  const content = via === 'webhook' ? [] : [sent, ...(by ? [recipientKey(by)] : [])];
   const checked = await orRefusal(() => checkPayload(choice, channel, sent));
   const event = {
     eventId,
     channel,
     payload: isRefusal(checked) ? sent : checked,
     receivedAtMs,
+    firstReceivedAtMs: firstReceivedAtMs < receivedAtMs ? firstReceivedAtMs : undefined,
     via,
     by,
     seat: request.seat,
     caller: operator?.caller,
-    fingerprint: fingerprint(request.byRouting ? content : [channel, ...content]),
+    fingerprint: fingerprint(foundBy === 'webhook' ? content : [channel, ...content]),
     token: randomHex(6),
   };
-  return { event, refusal: isRefusal(checked) ? checked : undefined, catalog, round, firstReceivedAtMs };
+  return { event, refusal: isRefusal(checked) ? checked : undefined, catalog, round, foundBy };
 }
 
 async function checkPayload(choice: Choice | undefined, channel: string, payload: Json): Promise<Json> {

@@ -1,9 +1,9 @@
 import { choiceNamed } from '../choice/definition/catalog.ts';
+import { Known } from '../choice/moves/known.ts';
 import type { Arming } from '../choice/race/arm.ts';
 import { type Start, type Started, start } from '../choice/race/start.ts';
 import type { FlowRef } from '../choice/state/flow.ts';
 import { isChildId } from '../choice/state/keys.ts';
-import { Known } from '../choice/state/known.ts';
 import { readFields } from '../input/body.ts';
 import { fingerprint } from '../input/digest.ts';
 import type { Json } from '../input/json.ts';
@@ -41,7 +41,7 @@ export async function startFlow(engine: Engine, request: StartRequest): Promise<
     lineage,
   };
 
-  return drive(engine, 'sender', new Known(request), (known, nowMs) => start(known, asked, nowMs));
+  return drive(engine, 'sender', new Known(request), () => start(asked));
 }
 
 /** Reads the body of a start or a re-arm. */

@@ -1,4 +1,4 @@
-import { CANCEL, TIMEOUT } from '../choice/definition/plan.ts';
+import { CANCEL, TIMEOUT } from '../choice/state/plan.ts';
 import { armedView, invitedView } from '../choice/views/armed-view.ts';
 import { branchViews } from '../choice/views/branch-view.ts';
 import { erasureView } from '../choice/views/erasure-view.ts';

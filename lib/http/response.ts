@@ -1,5 +1,6 @@
 import { STATUS_CODES } from 'node:http';
-import type { Verdict, VerdictName } from '../choice/race/verdict.ts';
+import type { Verdict } from '../choice/race/verdict.ts';
+import type { VerdictName } from '../choice/state/items.ts';
 import { escapeCharacters } from '../input/escape.ts';
 import type { Refusal, RefusalCode } from '../input/refusal.ts';
 

@@ -32,7 +32,7 @@ export async function answerOn(
 ): Promise<Answer> {
   const schema = deployedChannel(choice, channel)?.payload;
   const armed = round.plan.channels.find(({ name }) => name === channel);
-  const gone = armed !== undefined && isGone('schema', round.plan, armed, choice);
+  const gone = armed !== undefined && isGone('schema', armed, choice);
   const fields = gone ? [NOTE] : (await formOf(schema)).fields;
   return {
     channel,

@@ -14,7 +14,7 @@ import {
   stepTimes,
 } from '../aws/topology.ts';
 import { webhookSecrets } from '../aws/webhook-secrets.ts';
-import type { Implementations } from '../choice/definition/implement.ts';
+import type { Implementations } from '../choice/implementation/implement.ts';
 import { RECORDING_TIME_MS } from '../engine/steps/worker.ts';
 import type { Handler } from './aws/lambda/invoke.ts';
 

@@ -3,11 +3,11 @@ import { awsDispatcher } from '../aws/queues/aws-dispatcher.ts';
 import type { Runtime } from '../aws/runtime.ts';
 import { DynamoStore } from '../aws/table/dynamo-store.ts';
 import { scanItems } from '../aws/table/scan-items.ts';
-import { withRun } from '../choice/branch/branch.ts';
-import type { StepRun } from '../choice/branch/step-run.ts';
 import { currentRun } from '../choice/outbox/changes.ts';
 import type { Pointer } from '../choice/search/pointers.ts';
+import { withRun } from '../choice/state/branch.ts';
 import type { Item } from '../choice/state/items.ts';
+import type { StepRun } from '../choice/state/step-run.ts';
 import { repair } from '../engine/repair.ts';
 
 /** Takes up what an earlier process left: its timers and step jobs were in memory, and its steps died with it. */

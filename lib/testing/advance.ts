@@ -11,14 +11,13 @@ export async function advance(
   durationMs: number,
 ): Promise<void> {
   await passTime(aws, clock, durationMs);
-  // A timer runs a little after its deadline, and a queue delays by whole seconds. Advancing by just the timeout still runs it.
-  const waitsMs = [queues.timers, queues.steps]
-    .flatMap((queue) => aws.messages(queue))
-    .filter(({ body }) => (readJob(body).dueAtMs ?? Infinity) <= clock.nowMs())
-    .map(({ dueAtMs }) => dueAtMs - clock.nowMs());
-  await passTime(
-    aws,
-    clock,
-    waitsMs.reduce((longestMs, waitMs) => Math.max(longestMs, waitMs), 0),
-  );
+  // A timeout is written some seconds after its deadline. Advancing by just the timeout still runs it.
+  const reachedMs = clock.nowMs();
+  const nextRunAtMs = (): number =>
+    [queues.timers, queues.steps]
+      .flatMap((queue) => aws.messages(queue))
+      .filter(({ body }) => (readJob(body).dueAtMs ?? Infinity) <= reachedMs)
+      .reduce((latestMs, { dueAtMs }) => Math.max(latestMs, dueAtMs), 0);
+  // A timer that has come too early for its first look is sent once more.
+  for (let hop = 0; hop < 2; hop++) await passTime(aws, clock, Math.max(0, nextRunAtMs() - clock.nowMs()));
 }

@@ -1,6 +1,6 @@
 import { VARIABLES } from '../aws/environment.ts';
 import type { Choice, ChoiceDefinition } from '../choice/definition/choice-definition.ts';
-import { type Implementation, implementationsOf } from '../choice/definition/implement.ts';
+import { type Implementation, implementationsOf } from '../choice/implementation/implement.ts';
 import type { Client } from '../client/client-types.ts';
 import { connect } from '../client/connect.ts';
 import { type Duration, parseDuration } from '../input/duration.ts';

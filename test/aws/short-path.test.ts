@@ -2,11 +2,11 @@ import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DynamoStore } from '../../lib/aws/table/dynamo-store.ts';
-import { admit } from '../../lib/choice/race/admit.ts';
 import { contend, timeOut } from '../../lib/choice/race/decide.ts';
-import { shortPathFor } from '../../lib/choice/race/short-path.ts';
-import { Known } from '../../lib/choice/state/known.ts';
+import { bindToRound } from '../../lib/choice/race/once.ts';
+import { tryShortPath } from '../../lib/choice/race/short-path.ts';
 import { startOffers } from '../engine/offers.ts';
+import { firstCall } from '../race/given.ts';
 
 const ARMED_AT_MS = 1_800_000_000_000;
 const DEADLINE_MS = ARMED_AT_MS + 60_000;
@@ -76,13 +76,14 @@ test("the short path's condition and the pure core give the same answers", async
     const flow = flowOf(`o-${flows++}`, given);
     const event = eventOf('ours', { channel, receivedAtMs, payload });
     const nowMs = receivedAtMs + given.handledAfterMs;
-    const shortPath = shortPathFor(deployed, { event }, nowMs);
-    fc.pre(shortPath !== undefined);
-    const admission = admit(new Known(flow, flow), flow, armed, { event }, nowMs);
-    const byCore = admission.result ? flow : { ...flow, round: contend(flow.round, event, nowMs) };
+    const catalog = new Map([[flow.choice, { plan: deployed }]]);
+    const { win } = firstCall(tryShortPath({ event, catalog }), flow, nowMs) ?? {};
+    fc.pre(win !== undefined);
+    const binding = firstCall(bindToRound(flow, { event, plan: armed }, nowMs), flow, nowMs);
+    const byCore = binding.result ? flow : { ...flow, round: contend(flow.round, event, nowMs) };
     await store.save(undefined, flow);
 
-    const byCondition = await store.winAtOnce(flow, shortPath.winAtOnce);
+    const byCondition = await store.winAtOnce(flow, win);
 
     const wins = byCore.round.decision?.event?.eventId === 'ours';
     const needsCore =

@@ -1,7 +1,7 @@
 import { defineChoice, implement, returns } from 'deferred-choice';
 import { expect, test } from 'vitest';
 import { catalogOf } from '../../lib/choice/definition/catalog.ts';
-import { implementationsOf } from '../../lib/choice/definition/implement.ts';
+import { implementationsOf } from '../../lib/choice/implementation/implement.ts';
 
 // Nothing checks the types of this file, so it stands for plain JavaScript.
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { LANDING_TIME_MS } from '../../lib/choice/outbox/jobs.ts';
+import { LANDING_TIME_MS } from '../../lib/choice/state/timing.ts';
 import { gate } from '../support/gate.ts';
 import { MINUTE } from '../support/world.ts';
 import { isWinningWrite } from './faults.ts';

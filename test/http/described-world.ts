@@ -1,5 +1,5 @@
 import { onTestFinished, vi } from 'vitest';
-import { implementationsOf } from '../../lib/choice/definition/implement.ts';
+import { implementationsOf } from '../../lib/choice/implementation/implement.ts';
 import { openApiOf } from '../../lib/openapi/document.ts';
 import { openApiCheck } from '../support/openapi-check.ts';
 import { startWorld as startPlainWorld } from '../support/world.ts';

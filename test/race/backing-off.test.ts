@@ -9,6 +9,7 @@ async function sendInCrowd(flow, receivedAtMs) {
   let rivals = 2;
   const store = {
     load: async (_flow, kind) => items[kind],
+    winAtOnce: async () => items.flow,
     async save(before, after) {
       if (after.kind === 'flow' && rivals-- > 0)
         items.flow = { ...items.flow, version: items.flow.version + 1 };

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { fail, succeed } from '../../lib/choice/branch/step-run.ts';
 import { effectsOf } from '../../lib/choice/outbox/effects.ts';
+import { fail, succeed } from '../../lib/choice/state/step-run.ts';
 import { ARMED, ask, given } from './given.ts';
 
 function won(choice = ask()) {
@@ -55,7 +55,7 @@ describe('given a branch of two steps', () => {
     const flow = won();
     flow.work(ARMED + 2, { attempt: ({ run }) => fail(run, { error: 'No.' }, undefined, ARMED + 2) });
     expect(flow.round().status).toBe('failed');
-    flow.order({ action: 'retry' }, ARMED + 3);
+    flow.command({ action: 'retry' }, ARMED + 3);
     expect(flow.job('step')).toMatchObject({ index: 0, turn: 2 });
   });
 });
@@ -77,7 +77,7 @@ describe('given a repeating flow', () => {
     expect(flow.notices).toMatchObject([{ event: 'definition-gone' }]);
 
     flow.deployed = choice;
-    flow.order({ action: 'retry' }, ARMED + 3);
+    flow.command({ action: 'retry' }, ARMED + 3);
     expect(flow.work(ARMED + 4, { attempt: () => undefined })).toBe('done');
     expect(flow.record()).toMatchObject({
       previousOutcome: 'early',

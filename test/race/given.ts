@@ -1,15 +1,16 @@
 import { defineChoice } from 'deferred-choice';
 import { advanceBranch } from '../../lib/choice/branch/advance-branch.ts';
 import { advanceHook } from '../../lib/choice/branch/advance-hook.ts';
-import { DEFAULT_RETRIES, succeed } from '../../lib/choice/branch/step-run.ts';
+import { runOnce } from '../../lib/choice/commands/run-once.ts';
+import { Known } from '../../lib/choice/moves/known.ts';
 import { jobsFor } from '../../lib/choice/outbox/jobs.ts';
-import { closeRound } from '../../lib/choice/race/close-round.ts';
-import { command } from '../../lib/choice/race/command.ts';
+import { beginTimer, closeRound } from '../../lib/choice/race/close-round.ts';
 import { receive } from '../../lib/choice/race/receive.ts';
-import { resolveStored } from '../../lib/choice/race/resolve.ts';
+import { settleByJob } from '../../lib/choice/race/settle.ts';
 import { start } from '../../lib/choice/race/start.ts';
-import { keyOfItem } from '../../lib/choice/state/keys.ts';
-import { Known, RECORD } from '../../lib/choice/state/known.ts';
+import { keyOfItem, RECORD } from '../../lib/choice/state/keys.ts';
+import { DEFAULT_RETRIES, succeed } from '../../lib/choice/state/step-run.ts';
+import { isRefusal } from '../../lib/input/refusal.ts';
 
 export const ARMED = 1_000_000;
 export const DEADLINE = ARMED + 100_000;
@@ -36,27 +37,41 @@ export function given(choice = ask(), { started = true } = {}) {
   const nameOf = ({ kind, name }) => `${kind}/${name}`;
   let serial = 0;
 
-  function* run(next, atMs, known = new Known(FLOW)) {
-    for (let nowMs = atMs; ; ) {
-      const asked = next(known, nowMs);
-      // The table adds a response under a narrower condition than the version. Here it is a save like any other.
-      const move = asked.count ? { save: withCounted(asked.count) } : asked;
-      if (move.save) yield move.save;
-      flow.notices.push(...(move.report ?? []));
-      if ('done' in move) return move.done;
-      if (move.refuse) return { refused: move.refuse.code };
-      if (move.sleepUntilMs) {
-        yield 'asleep';
-        nowMs = move.sleepUntilMs;
-      } else if (move.save) {
-        const key = keyOfItem(move.save);
-        const stored = items.get(nameOf(key));
-        if ((stored?.version ?? 0) === move.save.version) {
-          items.set(nameOf(key), { ...move.save, version: move.save.version + 1 });
-          known.saved(items.get(nameOf(key)));
-          flow.saves.push(key.kind);
-        } else known.found(key, stored);
-      } else known.found(move.load ?? RECORD, items.get(nameOf(move.load ?? RECORD)));
+  function* run(useCase, atMs, known = new Known(FLOW), saveMs = 0) {
+    let nowMs = atMs;
+    const read = (key) => known.found(key, items.get(nameOf(key)));
+    function* save(item) {
+      yield item;
+      const key = keyOfItem(item);
+      const isUnchanged = items.get(nameOf(key))?.version === known.replacedBy(item)?.version;
+      if (isUnchanged) {
+        items.set(nameOf(key), { ...item, version: (items.get(nameOf(key))?.version ?? 0) + 1 });
+        known.saved(items.get(nameOf(key)));
+        flow.saves.push(key.kind);
+        nowMs += saveMs;
+      } else read(key);
+      return isUnchanged;
+    }
+    try {
+      for (let moves = useCase(), reply = null; ; ) {
+        const { done, value: move } = moves.next(reply);
+        if (done) return move;
+        if (move.kind === 'report') flow.notices.push(move.notice);
+        // The short path's condition is the table's, and is tested there. Here it never holds.
+        if (move.kind === 'load' || move.kind === 'win-at-once') read(move.key ?? RECORD);
+        // The table adds a response under a narrower condition than the version. Here it is a save like any other.
+        if (move.kind === 'count') yield* save(withCounted(move.count));
+        if (move.kind === 'sleep') {
+          yield 'asleep';
+          nowMs = move.untilMs;
+        }
+        if (move.kind === 'start-again' || (move.kind === 'save' && !(yield* save(move.item))))
+          moves = useCase();
+        reply = move.kind === 'known' ? known : nowMs;
+      }
+    } catch (error) {
+      if (isRefusal(error)) return { refused: error.code };
+      throw error;
     }
   }
   const catalog = () => new Map(flow.deployed ? [['ask', flow.deployed]] : []);
@@ -71,9 +86,7 @@ export function given(choice = ask(), { started = true } = {}) {
     job: (kind) => jobsFor(flow.record()).findLast((job) => job.kind === kind),
     start(atMs = ARMED) {
       const arming = { choice: flow.deployed, input: {}, wait: {}, atMs };
-      return finish(
-        run((known, nowMs) => start(known, { arming, fingerprint: 'f', secret: 's' }, nowMs), atMs),
-      );
+      return finish(run(() => start({ arming, fingerprint: 'f', secret: 's' }), atMs));
     },
     sending(
       channel,
@@ -85,6 +98,7 @@ export function given(choice = ask(), { started = true } = {}) {
         fingerprint = channel,
         by,
         seat,
+        firstReceivedAtMs,
         ...rest
       } = {},
     ) {
@@ -93,48 +107,43 @@ export function given(choice = ask(), { started = true } = {}) {
         channel,
         payload: {},
         receivedAtMs,
+        firstReceivedAtMs,
         via,
         by,
         seat,
         fingerprint,
         token: `t-${++serial}`,
       };
-      return run(
-        (known, nowMs) => receive(known, { event, catalog: catalog(), ...rest }, nowMs),
-        handledAtMs,
-      );
+      return run(() => receive({ event, catalog: catalog(), ...rest }), handledAtMs);
     },
     send: (...args) => finish(flow.sending(...args)),
-    timer: (atMs, queue, job = flow.job('timer')) =>
-      finish(run((known, nowMs) => closeRound(known, { job, queue, deployed: flow.deployed }, nowMs), atMs)),
-    eventTimer: (eventId, atMs) =>
-      finish(run((known, nowMs) => resolveStored(known, { ...FLOW, kind: 'settle', eventId }, nowMs), atMs)),
-    order: (...args) => finish(flow.ordering(...args)),
-    ordering(order, receivedAtMs, commandId = `c-${++serial}`) {
-      const mark = { commandId, fingerprint: JSON.stringify(order), token: `t-${++serial}` };
-      const arrival = {
-        ...mark,
-        order,
-        receivedAtMs,
-        sender: { via: 'api', caller: 'ops' },
-        catalog: catalog(),
-      };
-      return run((known, nowMs) => command(known, arrival, nowMs), receivedAtMs);
+    /** Delivers a timer, whose look shows `queues`. Gives when it is due, if that is later. */
+    timer(atMs, queues, job = flow.job('timer')) {
+      const begun = finish(run(() => beginTimer(job), atMs));
+      if (!begun) return 'done';
+      if (atMs < begun.dueAtMs) return { dueAtMs: begun.dueAtMs };
+      finish(run(() => closeRound(job, queues, flow.deployed), atMs));
+      return 'looked';
+    },
+    eventTimer: (eventId, atMs) => finish(run(() => settleByJob({ ...FLOW, kind: 'settle', eventId }), atMs)),
+    command: (...args) => finish(flow.commanding(...args)),
+    commanding(command, receivedAtMs, commandId = `c-${++serial}`) {
+      const mark = { commandId, fingerprint: JSON.stringify(command), token: `t-${++serial}` };
+      const sender = { via: 'api', caller: 'ops' };
+      return run(() => runOnce({ ...mark, command, receivedAtMs, sender, catalog: catalog() }), receivedAtMs);
     },
     /** The job that a hook's own item calls for. */
     hookJob: () => jobsFor([...items.values()].find(({ kind }) => kind === 'hook'))[0],
     /** Delivers a hook's job, up to its attempt. Each save takes `saveMs`. */
     hook(job, atMs, saveMs = 0) {
       const lease = { token: `t-${++serial}`, untilMs: atMs + 60_000 };
-      const savesBefore = flow.saves.length;
-      const next = (known) =>
-        advanceHook(known, { job, lease }, atMs + (flow.saves.length - savesBefore) * saveMs);
-      return finish(run(next, atMs)).attempt ? 'ran' : 'did not run';
+      const answer = finish(run(() => advanceHook({ job, lease }), atMs, new Known(FLOW), saveMs));
+      return answer.attempt ? 'ran' : 'did not run';
     },
     /** Delivers the step job. `attempt` gives each run's end, or nothing to kill the process. */
     work(atMs, { job = flow.job('step'), hasTime = true, attempt = ({ run }) => succeed(run, null) } = {}) {
       const known = new Known(FLOW);
-      const shift = {
+      const invocation = {
         job,
         lease: { token: `t-${++serial}`, untilMs: atMs + 60_000 },
         deployed: flow.deployed,
@@ -142,11 +151,11 @@ export function given(choice = ask(), { started = true } = {}) {
         hasTimeFor: () => hasTime,
       };
       for (;;) {
-        const answer = finish(run((_, nowMs) => advanceBranch(known, shift, nowMs), atMs, known));
+        const answer = finish(run(() => advanceBranch(invocation), atMs, known));
         if (!answer.attempt) return answer;
         const is = attempt(answer.attempt);
         if (!is) return 'killed';
-        shift.ended = { index: answer.attempt.index, was: answer.attempt.run, is };
+        invocation.ended = { index: answer.attempt.index, was: answer.attempt.run, is };
       }
     },
   };
@@ -176,4 +185,12 @@ export function until(request, isThere) {
     if (done) throw new Error('The request ended first.');
     if (isThere(value)) return request;
   }
+}
+
+/** A use case's first move that needs the table, or else its answer. */
+export function firstCall(moves, flow, nowMs) {
+  const replies = { known: new Known(flow), now: nowMs };
+  let { value } = moves.next();
+  while (value?.kind in replies) ({ value } = moves.next(replies[value.kind]));
+  return value;
 }

@@ -24,7 +24,7 @@ describe.each([
   test('runs after a move that came in time and was written later', () => {
     const { flow, again } = putOff();
 
-    flow.order(EXTEND, DEADLINE - 20);
+    flow.command(EXTEND, DEADLINE - 20);
 
     expect(flow.hook(again, again.dueAtMs)).toBe('ran');
   });
@@ -45,7 +45,7 @@ describe.each([
   test('is given up once the round is closing', () => {
     const { flow, again } = putOff();
 
-    flow.timer(DEADLINE + 2000, 'busy');
+    flow.timer(DEADLINE + 5000, 'backlog');
 
     expect(flow.hook(again, again.dueAtMs)).toBe('did not run');
     expect(flow.hookJob()).toBeUndefined();

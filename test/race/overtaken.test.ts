@@ -7,9 +7,9 @@ const REARMED = DEADLINE + 10_000;
 /** A repeating flow whose first round timed out, and that has been answered this often since it was armed again. */
 function movedOn(answers, beforeRearm = () => {}) {
   const flow = given(ask({ repeat: true }));
-  flow.timer(DEADLINE + 2000, 'empty');
+  flow.timer(DEADLINE + 5000, 'empty');
   beforeRearm(flow);
-  flow.order({ action: 'rearm', wait: {} }, REARMED);
+  flow.command({ action: 'rearm', wait: {} }, REARMED);
   for (let atMs = REARMED + 10; atMs <= REARMED + 10 * answers; atMs += 10) {
     flow.send('low', atMs);
     flow.work(atMs + 5);
@@ -30,16 +30,19 @@ describe.each([0, 1, 20])('given a round that timed out, a re-arm and %i further
     expect(flow.round()).toMatchObject({ number: answers + 2, status: 'waiting' });
   });
 
-  test('when a late event or a redriven one is handled, then it is unmatched', () => {
+  test('when a late event is handled, then it is unmatched, and a timely one that was redriven is overtaken', () => {
     const flow = movedOn(answers);
     const unmatched = { verdict: 'unmatched', reason: 'earlier-round' };
 
     expect(flow.send('high', DEADLINE, { handledAtMs })).toMatchObject(unmatched);
-    expect(flow.send('high', handledAtMs, { firstReceivedAtMs: DEADLINE - 1 })).toMatchObject(unmatched);
+    expect(flow.send('high', handledAtMs, { firstReceivedAtMs: DEADLINE - 1 })).toMatchObject({
+      reason: 'overtaken',
+      round: 1,
+    });
   });
 
   test('when a timely event finds that its late copy was handled first, then the alarm goes off', () => {
-    const flow = movedOn(answers, (ended) => ended.send('low', DEADLINE + 3000, { eventId: 'twice' }));
+    const flow = movedOn(answers, (ended) => ended.send('low', DEADLINE + 6000, { eventId: 'twice' }));
 
     expect(flow.send('low', DEADLINE - 1, { eventId: 'twice', handledAtMs }).reason).toBe('late');
     expect(flow.notices).toMatchObject([{ event: 'overtaken', eventId: 'twice', round: 1 }]);

@@ -14,7 +14,7 @@ const vote = (quorums = {}, options = {}) =>
   });
 const verdicts = (flow, ...answers) =>
   answers.map(([by, channel]) => flow.send(channel, NOW, { by }).verdict);
-const invite = (flow, recipient, replaces) => flow.order({ action: 'invite', recipient, replaces }, NOW);
+const invite = (flow, recipient, replaces) => flow.command({ action: 'invite', recipient, replaces }, NOW);
 
 describe('given three recipients', () => {
   test.each([
@@ -108,7 +108,7 @@ describe('given three recipients', () => {
   test('when no channel gets its quorum, then the timeout wins and the responses stay', () => {
     const flow = given(vote({ yes: 'all' }));
     flow.send('yes', NOW, { by: 'a' });
-    flow.timer(DEADLINE + 2000, 'empty');
+    flow.timer(DEADLINE + 5000, 'empty');
     expect(flow.round()).toMatchObject({ outcome: 'timeout', panel: { responses: [{ seat: 1 }] } });
   });
 

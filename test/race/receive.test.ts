@@ -2,10 +2,9 @@ import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
 import { inBatchOrder } from '../../lib/choice/race/priority.ts';
 import { receive } from '../../lib/choice/race/receive.ts';
-import { gateOf } from '../../lib/choice/race/short-path.ts';
-import { Known } from '../../lib/choice/state/known.ts';
+import { isShortPathOpen } from '../../lib/choice/race/short-path.ts';
 import { Refusal } from '../../lib/input/refusal.ts';
-import { ARMED, ask, DEADLINE, finish, given, until } from './given.ts';
+import { ARMED, ask, DEADLINE, finish, firstCall, given, until } from './given.ts';
 
 describe('given a waiting round', () => {
   test('when two events come, then the first wins and the second is told why it lost', () => {
@@ -50,9 +49,9 @@ describe('given a waiting round', () => {
 
   test('when an event is older than the flow, then it is unmatched and the short path closes', () => {
     const flow = given();
-    expect(gateOf(flow.record())).toBeDefined();
+    expect(isShortPathOpen(flow.record())).toBe(true);
     expect(flow.send('high', ARMED - 1001)).toMatchObject({ verdict: 'unmatched', reason: 'no-flow' });
-    expect(gateOf(flow.record())).toBeUndefined();
+    expect(isShortPathOpen(flow.record())).toBe(false);
   });
 
   test('when a batch has a late high event and a timely low one, then the timely one goes first', () => {
@@ -66,28 +65,32 @@ describe('given a waiting round', () => {
 });
 
 describe('given nothing but the deployed plan', () => {
-  const firstMove = (choice, event = {}) =>
-    receive(
-      new Known({ choice: 'ask', id: 'a-1' }),
-      {
-        event: { channel: 'low', via: 'api', receivedAtMs: ARMED, ...event },
-        catalog: new Map([['ask', choice]]),
-      },
-      ARMED,
-    );
+  const firstMove = (choice, event = {}) => {
+    const arrival = {
+      event: { channel: 'low', via: 'api', receivedAtMs: ARMED, ...event },
+      catalog: new Map([['ask', choice]]),
+    };
+    return firstCall(receive(arrival), { choice: 'ask', id: 'a-1' }, ARMED);
+  };
 
-  test('when a caller answers a plain choice, then the first move is the winning write', () => {
-    expect(firstMove(ask())).toMatchObject({ winAtOnce: { event: { channel: 'low' } } });
-  });
+  test.each(['api', 'link', 'queue', 'webhook', 'step'])(
+    'when a plain choice is answered by %s, then the first move is the winning write',
+    (via) => {
+      expect(firstMove(ask(), { via })).toMatchObject({
+        kind: 'win-at-once',
+        win: { event: { channel: 'low' } },
+      });
+    },
+  );
 
   test.each([
     [{ repeat: true }, {}],
-    [{ holdEarly: '1 minute' }, {}],
+    [{ recipients: ['a'] }, {}],
     [{ tieWindow: '1 s' }, {}],
-    [{}, { via: 'queue' }],
+    [{}, { via: 'queue', firstReceivedAtMs: ARMED - 5000 }],
     [{}, { channel: 'cancel' }],
   ])('when the choice has %j and the event %j, then the record is read first', (options, event) => {
-    expect(firstMove(ask(options), event)).toMatchObject({ load: { kind: 'flow' } });
+    expect(firstMove(ask(options), event)).toMatchObject({ kind: 'load', key: { kind: 'flow' } });
   });
 });
 
@@ -130,7 +133,7 @@ describe('given a candidate in its tie window', () => {
 
   test('when its sender dies, then its timer lets it win past the deadline', () => {
     const [flow] = withCandidate();
-    flow.timer(DEADLINE + 3000, 'empty');
+    flow.timer(DEADLINE + 6000, 'empty');
     expect(flow.round().decision.channel).toBe('low');
   });
 });
@@ -161,10 +164,10 @@ describe('given a repeating flow in round 2', () => {
     expect(flow.round().status).toBe('waiting');
   });
 
-  test('when a late event claims an earlier first time, then it is still late', () => {
+  test('when a late event claims an earlier first time, then it still cannot win', () => {
     const flow = inRound2();
     expect(flow.send('high', flow.round().deadlineMs, { firstReceivedAtMs: handledAtMs })).toMatchObject({
-      reason: 'late',
+      verdict: 'expired',
     });
   });
 
@@ -186,7 +189,7 @@ describe('given a repeating flow in round 2', () => {
   test('when a cancel from before an operator armed it again is handled, then the flow waits on', () => {
     const flow = inRound2();
     flow.send('timeout', ARMED + 25_000);
-    flow.order({ action: 'rearm', wait: {} }, ARMED + 26_000);
+    flow.command({ action: 'rearm', wait: {} }, ARMED + 26_000);
     expect(flow.send('cancel', ARMED + 15_000, { handledAtMs })).toMatchObject({
       verdict: 'expired',
       round: 2,
@@ -213,7 +216,7 @@ describe('given a round whose channel had a schema', () => {
       const flow = armed(channels);
       expect(flow.send('old', ARMED + 1)).toEqual({ refused: 'put-off' });
       expect(flow.saves).toEqual([]);
-      flow.timer(DEADLINE + 2000, 'empty');
+      flow.timer(DEADLINE + 5000, 'empty');
       expect(flow.notices).toMatchObject(Array(2).fill({ event: 'definition-gone', channel: 'old' }));
     },
   );

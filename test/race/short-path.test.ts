@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { gateOf } from '../../lib/choice/race/short-path.ts';
+import { isShortPathOpen } from '../../lib/choice/race/short-path.ts';
 import { ARMED, ask, given, until } from './given.ts';
 
 test('given an early event whose handler died before its hold, when a deploy ends holds, then the short path is closed', () => {
@@ -7,7 +7,7 @@ test('given an early event whose handler died before its hold, when a deploy end
   until(flow.sending('high', ARMED - 30_000, { via: 'api' }), ({ holds }) => holds);
   flow.deployed = ask();
   flow.start();
-  expect(gateOf(flow.record())).toBeUndefined();
+  expect(isShortPathOpen(flow.record())).toBe(false);
 });
 
 test('given a stored event whose handler died, when a repeat wins by the short path, then the history says that it won', () => {

@@ -1,6 +1,6 @@
 import { SendMessageBatchCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { onTestFinished } from 'vitest';
-import { implementationsOf } from '../../lib/choice/definition/implement.ts';
+import { implementationsOf } from '../../lib/choice/implementation/implement.ts';
 import { parseRetentionMs } from '../../lib/input/retention.ts';
 import { type OnCall, startLocalAws } from '../../lib/local/aws/local-aws.ts';
 import { createLocalClock } from '../../lib/local/local-clock.ts';

@@ -1,7 +1,8 @@
 import { EventBridgeClient } from '@aws-sdk/client-eventbridge';
 import { SchedulerClient } from '@aws-sdk/client-scheduler';
 import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
-import { isWork, type Job, runsAtMs } from '../../choice/outbox/jobs.ts';
+import { isWork, runsAtMs } from '../../choice/outbox/jobs.ts';
+import type { Job } from '../../choice/state/job.ts';
 import type { Dispatcher } from '../../engine/ports.ts';
 import { clientSettings } from '../client-settings.ts';
 import { required, VARIABLES } from '../environment.ts';
@@ -58,12 +59,14 @@ export function awsDispatcher({ environment, clock, clientConfig }: Omit<Runtime
     });
 
   return {
-    async start(job): Promise<void> {
+    async start(job, notBeforeMs = 0): Promise<void> {
       if (job.kind === 'publish') return events ? inTurn.events(() => publish(events, job)) : undefined;
       // By when it is due, so a wait of just 15 minutes needs no schedule. Its timer comes early and is set again.
       if ((job.dueAtMs ?? 0) - clock.nowMs() > MAX_QUEUE_DELAY_MS)
         return inTurn.scheduler(() => createSchedule(schedules, job, runsAtMs(job) - SCHEDULE_LEAD_MS));
-      return send(isWork(job) ? stepQueue : timerQueue, job, () => waitMsOf(job));
+      return send(isWork(job) ? stepQueue : timerQueue, job, () =>
+        Math.max(waitMsOf(job), notBeforeMs - clock.nowMs()),
+      );
     },
     defer: (job) => send(timerQueue, job, () => DEFER_MS),
     async drop(job): Promise<void> {

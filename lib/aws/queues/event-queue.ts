@@ -1,47 +1,70 @@
 import { GetQueueAttributesCommand, type SQSClient } from '@aws-sdk/client-sqs';
+import type { Queues } from '../../choice/race/close-round.ts';
 import type { Clock } from '../../engine/clock.ts';
 import type { EventQueue } from '../../engine/ports.ts';
 import { errorFields, type Telemetry } from '../telemetry/telemetry.ts';
 
-// A message whose delivery was throttled or failed is in flight, and may well have come in time.
-const COUNTS = [
-  'ApproximateNumberOfMessages',
-  'ApproximateNumberOfMessagesNotVisible',
-  'ApproximateNumberOfMessagesDelayed',
-] as const;
+// A busy queue may still be empty for a moment, which spares the timeout its second look.
+const SAMPLES = 4;
+const BETWEEN_SAMPLES_MS = 400;
 
 export interface EventQueueSettings {
   readonly client: SQSClient;
   readonly url: string;
+  readonly retryUrl: string;
   readonly clock: Clock;
   readonly telemetry: Telemetry;
 }
 
 /** For one batch of timers, which all share a look. */
-export function eventQueueFor({ client, url, clock, telemetry }: EventQueueSettings): EventQueue {
-  let last: { readonly atMs: number; readonly isEmpty: Promise<boolean> } | undefined;
+export function eventQueueFor({ client, url, retryUrl, clock, telemetry }: EventQueueSettings): EventQueue {
+  let last: { readonly atMs: number; readonly queues: Promise<Queues> } | undefined;
 
-  async function look(): Promise<boolean> {
-    try {
-      const command = new GetQueueAttributesCommand({ QueueUrl: url, AttributeNames: [...COUNTS] });
-      const { Attributes = {} } = await client.send(command);
-      return COUNTS.every((name) => Attributes[name] === '0');
-    } catch (error) {
-      // Taken as busy, so that the grace still ends if the counts never come.
-      telemetry.log(
-        'error',
-        'error',
-        'The event queue could not be counted, so timeouts wait',
-        errorFields(error),
-      );
-      return false;
+  // A message that its sender delayed is left out, or one with a long delay would hold up every timeout.
+  async function count(QueueUrl: string): Promise<{ visible: number; inFlight: number }> {
+    const { Attributes = {} } = await client.send(
+      new GetQueueAttributesCommand({
+        QueueUrl,
+        AttributeNames: ['ApproximateNumberOfMessages', 'ApproximateNumberOfMessagesNotVisible'],
+      }),
+    );
+    return {
+      visible: Number(Attributes.ApproximateNumberOfMessages),
+      inFlight: Number(Attributes.ApproximateNumberOfMessagesNotVisible),
+    };
+  }
+
+  // In the order in which a message moves, so that it cannot slip between the two counts.
+  async function sample(): Promise<Queues> {
+    const events = await count(url);
+    if (!(events.visible <= events.inFlight)) return 'backlog';
+    const retries = await count(retryUrl);
+    if (retries.visible + retries.inFlight !== 0) return 'retrying';
+    return events.inFlight === 0 ? 'empty' : 'flowing';
+  }
+
+  async function look(): Promise<Queues> {
+    const untilMs = clock.nowMs() + SAMPLES * BETWEEN_SAMPLES_MS;
+    let best = await sample();
+    for (let taken = 1; taken < SAMPLES && best !== 'empty' && clock.nowMs() < untilMs; taken++) {
+      await clock.sleep(BETWEEN_SAMPLES_MS);
+      const next = await sample();
+      if (next !== 'backlog') best = next;
     }
+    return best;
+  }
+
+  // Taken as a backlog, so that the grace still ends if the counts never come.
+  function onFailure(error: unknown): Queues {
+    const message = 'The event queue could not be counted, so timeouts wait';
+    telemetry.log('error', 'error', message, errorFields(error));
+    return 'backlog';
   }
 
   return {
-    isEmpty(lookFromMs): Promise<boolean> {
-      if (!last || last.atMs < lookFromMs) last = { atMs: clock.nowMs(), isEmpty: look() };
-      return last.isEmpty;
+    look(fromMs): Promise<Queues> {
+      if (!last || last.atMs < fromMs) last = { atMs: clock.nowMs(), queues: look().catch(onFailure) };
+      return last.queues;
     },
   };
 }

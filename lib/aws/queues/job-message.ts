@@ -1,4 +1,4 @@
-import type { Job } from '../../choice/outbox/jobs.ts';
+import type { Job } from '../../choice/state/job.ts';
 import { parseBody } from '../../input/body.ts';
 import { escapeCharacters } from '../../input/escape.ts';
 import { isObject } from '../../input/json.ts';

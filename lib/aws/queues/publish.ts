@@ -1,5 +1,5 @@
 import { type EventBridgeClient, PutEventsCommand } from '@aws-sdk/client-eventbridge';
-import type { PublishJob } from '../../choice/outbox/jobs.ts';
+import type { PublishJob } from '../../choice/state/job.ts';
 
 export interface BusSettings {
   readonly client: EventBridgeClient;

@@ -1,4 +1,4 @@
-import type { Job } from '../../choice/outbox/jobs.ts';
+import type { Job } from '../../choice/state/job.ts';
 import type { Clock } from '../../engine/clock.ts';
 import { deleteSchedule, type ScheduleSettings } from './schedules.ts';
 import { isUnanswered, takeTurns } from './take-turns.ts';

@@ -4,7 +4,8 @@ import {
   GetScheduleCommand,
   type SchedulerClient,
 } from '@aws-sdk/client-scheduler';
-import { type Job, jobKey } from '../../choice/outbox/jobs.ts';
+import { jobKey } from '../../choice/outbox/jobs.ts';
+import type { Job } from '../../choice/state/job.ts';
 import { isoTime } from '../../input/time.ts';
 import { toMessage } from './job-message.ts';
 

@@ -1,5 +1,6 @@
 import type { SQSBatchResponse, SQSEvent } from 'aws-lambda';
-import { type HookJob, isWork, type StepJob, type SweepJob } from '../../choice/outbox/jobs.ts';
+import { isWork } from '../../choice/outbox/jobs.ts';
+import type { HookJob, StepJob, SweepJob } from '../../choice/state/job.ts';
 import { sweep } from '../../engine/erasure/sweep.ts';
 import { runBranch } from '../../engine/steps/run-branch.ts';
 import { runHook } from '../../engine/steps/run-hook.ts';

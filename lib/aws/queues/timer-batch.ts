@@ -20,6 +20,7 @@ export function timerBatches(
   const queue = {
     client: new SQSClient(clientSettings(runtime.clientConfig)),
     url: required(runtime.environment, 'eventQueueUrl'),
+    retryUrl: required(runtime.environment, 'retryQueueUrl'),
     clock: runtime.clock,
     telemetry: consumer.telemetry,
   };

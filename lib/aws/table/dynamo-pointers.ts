@@ -1,5 +1,5 @@
 import { BatchWriteItemCommand, type WriteRequest } from '@aws-sdk/client-dynamodb';
-import type { PointersJob } from '../../choice/outbox/jobs.ts';
+import type { PointersJob } from '../../choice/state/job.ts';
 import type { Listed, Stretch } from '../../engine/search/flow-index.ts';
 import { chunksOf } from '../../input/chunks.ts';
 import type { StoreSettings } from './dynamo-store.ts';

@@ -8,12 +8,12 @@ import {
   UpdateItemCommand,
   type UpdateItemInput,
 } from '@aws-sdk/client-dynamodb';
+import type { Count, WinAtOnce } from '../../choice/moves/move.ts';
 import { effectsOf } from '../../choice/outbox/effects.ts';
-import type { PointersJob } from '../../choice/outbox/jobs.ts';
 import type { FlowRecord, FlowRef } from '../../choice/state/flow.ts';
 import { belongsTo, type Item, type ItemOf, type SideItem } from '../../choice/state/items.ts';
+import type { PointersJob } from '../../choice/state/job.ts';
 import { keyOfItem } from '../../choice/state/keys.ts';
-import type { Count, WinAtOnce } from '../../choice/state/move.ts';
 import { LISTS, type ListItems, type ListName } from '../../choice/state/positions.ts';
 import { expiresAtMs } from '../../choice/state/retention.ts';
 import type { Clock } from '../../engine/clock.ts';
@@ -117,10 +117,7 @@ export class DynamoStore implements Store {
     return readPointers(this.#settings, key, stretch);
   }
 
-  async winAtOnce(
-    flow: FlowRef,
-    { plan, event, decidedAtMs }: WinAtOnce['winAtOnce'],
-  ): Promise<FlowRecord | undefined> {
+  async winAtOnce(flow: FlowRef, { plan, event, decidedAtMs }: WinAtOnce): Promise<FlowRecord | undefined> {
     return this.#updateRecord(flow, {
       // The gate is the hash of the round's plan. It is absent while the round needs the long path.
       ConditionExpression:
@@ -140,7 +137,7 @@ export class DynamoStore implements Store {
     });
   }
 
-  async count(count: Count['count']): Promise<FlowRecord | undefined> {
+  async count(count: Count): Promise<FlowRecord | undefined> {
     return this.#updateRecord(count.flow, countingUpdate(count));
   }
 

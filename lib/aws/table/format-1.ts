@@ -1,6 +1,6 @@
-import type { Plan } from '../../choice/definition/plan.ts';
 import type { ChoiceEvent } from '../../choice/state/event.ts';
 import type { Result } from '../../choice/state/items.ts';
+import type { Plan } from '../../choice/state/plan.ts';
 import type { Decision } from '../../choice/state/round.ts';
 import { fingerprint } from '../../input/digest.ts';
 
@@ -35,6 +35,11 @@ function upgradeState(state: State1): object {
   const { round, event } = state;
   if (typeof round === 'object') return { ...state, round: upgradeRound(round) };
   return event ? { ...state, event: upgradeEvent(event), result: withReason(state) } : state;
+}
+
+/** Its plans do not say which channels had a schema or a webhook. Format 2 marks such a plan as `fromFormat1`. */
+export function withUnknownCode(plan: Plan): Plan {
+  return { ...plan, channels: plan.channels.map((channel) => ({ ...channel, codeUnknown: true })) };
 }
 
 export function upgradeDecision(decision: Decision): Decision {

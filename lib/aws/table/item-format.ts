@@ -1,15 +1,16 @@
 import type { AttributeValue } from '@aws-sdk/client-dynamodb';
-import type { Plan } from '../../choice/definition/plan.ts';
-import { gateOf } from '../../choice/race/short-path.ts';
+import { isShortPathOpen } from '../../choice/race/short-path.ts';
 import type { Flow } from '../../choice/state/flow.ts';
 import type { Item } from '../../choice/state/items.ts';
 import { keyOfItem } from '../../choice/state/keys.ts';
+import type { Plan } from '../../choice/state/plan.ts';
 import { positionOf } from '../../choice/state/positions.ts';
 import { type Decision, decisionOf } from '../../choice/state/round.ts';
+import { opensAtMs } from '../../choice/state/timing.ts';
 import { UnreadableItem } from '../../engine/ports.ts';
 import { fingerprint } from '../../input/digest.ts';
 import { type Attributes, FORMAT, numberValue } from './attributes.ts';
-import { fromFormat1, upgradeDecision } from './format-1.ts';
+import { fromFormat1, upgradeDecision, withUnknownCode } from './format-1.ts';
 import { flowAt, keyOf } from './item-keys.ts';
 import { listAttributes } from './list-keys.ts';
 import { type Packed, packFlow, unpackFlow } from './packed-state.ts';
@@ -55,6 +56,7 @@ function parseItem(attributes: Attributes): Item {
   const names = { kind: sk?.S?.split('/')[0], ...flowAt(pk?.S ?? ''), version: Number(version?.N) };
   const isFormat1 = format?.N === '1';
   const item = Object.assign(isFormat1 ? fromFormat1(stored) : stored, names);
+  if (item.round?.plan?.fromFormat1) item.round.plan = withUnknownCode(item.round.plan);
   if (born) item.bornAtMs = Number(born.N);
   if (status) item.round.status = status.S;
   if (tally) item.round.panel.responses = responsesIn(attributes);
@@ -71,7 +73,6 @@ function parseItem(attributes: Attributes): Item {
 
 function flowAttributes(flow: Flow, state: Record<string, unknown>): Attributes {
   const decision = decisionOf(flow.round);
-  const gate = gateOf(flow);
   const tallied = decision ? undefined : flow.round.panel;
   const panel = tallied ? { ...tallied, responses: undefined } : flow.round.panel;
   const round = { ...flow.round, status: undefined, decision: undefined, panel };
@@ -79,10 +80,10 @@ function flowAttributes(flow: Flow, state: Record<string, unknown>): Attributes 
     state: { S: JSON.stringify(packFlow(state, round)) },
     status: { S: flow.round.status },
     ...(decision && { winner: encodeDecision(decision) }),
-    ...(gate && {
-      gate: hashOf(gate.plan),
-      opensAt: numberValue(gate.opensAtMs),
-      deadline: numberValue(gate.deadlineMs),
+    ...(isShortPathOpen(flow) && {
+      gate: hashOf(flow.round.plan),
+      opensAt: numberValue(opensAtMs(flow.round)),
+      deadline: numberValue(flow.round.deadlineMs),
     }),
     ...(tallied && tallyAttributes(flow, tallied)),
     ...listAttributes(flow),

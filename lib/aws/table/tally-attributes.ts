@@ -1,6 +1,6 @@
 import type { UpdateItemInput } from '@aws-sdk/client-dynamodb';
+import type { Count } from '../../choice/moves/move.ts';
 import type { Flow } from '../../choice/state/flow.ts';
-import type { Count } from '../../choice/state/move.ts';
 import { type Panel, quorumOf, type Response } from '../../choice/state/panel.ts';
 import { fingerprint } from '../../input/digest.ts';
 import { type Attributes, FORMAT, numberValue } from './attributes.ts';
@@ -28,11 +28,7 @@ export function responsesIn(attributes: Attributes): Response[] {
   });
 }
 
-export function countingUpdate({
-  flow,
-  panel,
-  response,
-}: Count['count']): Omit<UpdateItemInput, 'TableName' | 'Key'> {
+export function countingUpdate({ flow, panel, response }: Count): Omit<UpdateItemInput, 'TableName' | 'Key'> {
   return {
     ConditionExpression:
       '#format = :format AND tally = :tally AND attribute_not_exists(#seat) AND #count < :most',

@@ -10,10 +10,10 @@ export interface Measurement {
 export function measurementOf(notice: Notice): Measurement {
   switch (notice.event) {
     case 'decided': {
-      const { channel, waitMs, latenessMs } = notice;
+      const { channel, waitMs, timerLatenessMs } = notice;
       const times = {
         ...(waitMs !== undefined && { WaitTime: waitMs }),
-        ...(latenessMs !== undefined && { TimerLateness: latenessMs }),
+        ...(timerLatenessMs !== undefined && { TimerLateness: timerLatenessMs }),
       };
       return { values: { Activations: 1, DualActivations: 0, ...times }, extra: channel };
     }
@@ -28,6 +28,7 @@ export function measurementOf(notice: Notice): Measurement {
     case 'refused':
       return { values: { RefusedDeliveries: 1 } };
     case 'overtaken':
+    case 'grace-ran-out':
     case 'not-erased':
     case 'definition-gone':
       return { values: { Faults: 1 } };

@@ -23,7 +23,8 @@ const LINES: Record<Notice['event'], readonly ['info' | 'warn' | 'error', string
   'step-failed': ['warn', 'Step failed'],
   failed: ['error', 'Flow failed'],
   refused: ['error', 'Webhook delivery refused'],
-  overtaken: ['error', 'The timeout was written before an event that came in time'],
+  overtaken: ['error', 'An event that came in time lost to the deadline'],
+  'grace-ran-out': ['error', 'A timeout could wait no longer for the events in the queue'],
   'definition-gone': ['error', 'A flow needs a definition that is no longer deployed'],
   'dual-activation': ['error', 'A decision was changed'],
 };

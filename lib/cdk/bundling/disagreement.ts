@@ -1,6 +1,6 @@
 import { catalogOf } from '../../choice/definition/catalog.ts';
 import type { Choice } from '../../choice/definition/choice-definition.ts';
-import { implementationsOf, stepNames } from '../../choice/definition/implement.ts';
+import { implementationsOf, stepNames } from '../../choice/implementation/implement.ts';
 
 /** How the default exports of the two modules fail to make one deployment, if they do. It throws where it cannot tell. */
 export function disagreement(choices: unknown, steps: unknown, mayLackSome: boolean): string | undefined {

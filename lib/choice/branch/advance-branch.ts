@@ -1,87 +1,117 @@
 import { isRefusal } from '../../input/refusal.ts';
-import { type ChildStep, type Step, stepName } from '../definition/plan.ts';
-import type { StepJob } from '../outbox/jobs.ts';
+import * as load from '../moves/load.ts';
+import { type Moves, now, report, save } from '../moves/move.ts';
 import { definitionGone } from '../outbox/notices.ts';
 import { armAgain } from '../race/arm.ts';
-import type { Flow } from '../state/flow.ts';
-import type { Known } from '../state/known.ts';
-import { isLoad, isLoadOrSave, type Move, type Save } from '../state/move.ts';
+import { complete, currentStep, withRun } from '../state/branch.ts';
+import type { Flow, FlowRecord } from '../state/flow.ts';
+import type { StepJob } from '../state/job.ts';
+import { type ChildStep, type Step, stepName } from '../state/plan.ts';
 import { rearms, type UnfinishedRound } from '../state/round.ts';
-import { complete, currentStep, withRun } from './branch.ts';
-import { isSameRun, type Shift } from './shift.ts';
-import { type ChildRun, claim, fail, type LeasedRun, LOST_PROCESS, turnOf } from './step-run.ts';
+import {
+  CHILD_TURN,
+  type ChildRun,
+  claim,
+  type FailedRun,
+  fail,
+  type LeasedRun,
+  LOST_PROCESS,
+  type StepRun,
+  turnOf,
+} from '../state/step-run.ts';
+import { type Invocation, isSameRun } from './invocation.ts';
 
+/** Where a branch stands. */
 interface Place {
   readonly flow: Flow;
   readonly round: UnfinishedRound;
   readonly index: number;
+  /** Absent once no step is left to run. */
+  readonly step: Step | undefined;
+  readonly run: StepRun;
 }
 
 export type Attempt = Place & { readonly step: Step; readonly run: LeasedRun };
-export type LookAtChild = Place & { readonly step: ChildStep; readonly run: ChildRun };
+export type LookAtChild = Place & { readonly step: ChildStep; readonly run: ChildRun | FailedRun };
 
 /** `busy` means that another process holds a step. The message must stay on its queue, since that process may die. */
 export type BranchAnswer =
   'done' | 'busy' | { readonly attempt: Attempt } | { readonly lookAtChild: LookAtChild };
 
-/** Rule 7. Records the step that has just ended, and says what this delivery does next. */
-export function advanceBranch(known: Known, shift: Shift<StepJob>, nowMs: number): Move<BranchAnswer> {
-  const { job, lease, ended } = shift;
-  const flow = known.record();
-  if (isLoad(flow)) return flow;
-  if (!flow.round) return { done: 'done' };
-  const { round } = flow;
-  if (round.status !== 'running' || round.number !== job.round) return { done: 'done' };
-  const { index, step, run } = currentStep(round);
-  const isOwnTurn = index === job.index && turnOf(run) === job.turn;
+/** Rule 7. Records the step that has just ended, or claims the job's own, and says what the invocation does next. */
+export function* advanceBranch(invocation: Invocation<StepJob>): Moves<BranchAnswer> {
+  const { job } = invocation;
+  const found = placeOf(yield* load.record(), job);
+  const next = found && (yield* changeAt(found, invocation));
+  const place = next ? placeOf(yield* save(next), job) : found;
+  if (!place?.step) return 'done';
 
-  if (ended?.index === index && isSameRun(run, ended.was)) {
-    return goOn(known, flow, withRun(round, ended.is), shift, nowMs);
-  }
-  if (!step) return isOwnTurn ? goOn(known, flow, round, shift, nowMs) : { done: 'done' };
+  const { step, run } = place;
   if (run.status === 'running') {
-    if (run.lease.token === lease.token) return { done: { attempt: { flow, round, index, step, run } } };
-    // A step that was claimed along with the end of an earlier one has no message but that earlier one's.
-    if (!isOwnTurn && index <= job.index) return { done: 'done' };
-    if (nowMs < run.lease.untilMs) return { done: 'busy' };
-    return {
-      save: {
-        ...flow,
-        round: withRun(round, fail(run, LOST_PROCESS, shift.retriesOf(stepName(step)), nowMs)),
-      },
-    };
+    if (run.lease.token === invocation.lease.token) return { attempt: { ...place, step, run } };
+    return answersFor(job, place) ? 'busy' : 'done';
   }
-  if (!isOwnTurn) return { done: 'done' };
-  if (run.status === 'pending') return { save: { ...flow, round: withRun(round, claim(run, lease)) } };
-  const hasChild = run.status === 'waiting' && typeof step === 'object';
-  return { done: hasChild ? { lookAtChild: { flow, round, index, step, run } } : 'done' };
+  const isChildsTurn = job.turn === CHILD_TURN && job.index === place.index && typeof step === 'object';
+  return isChildsTurn && (run.status === 'waiting' || run.status === 'failed')
+    ? { lookAtChild: { ...place, step, run } }
+    : 'done';
+}
+
+function placeOf(flow: FlowRecord, job: StepJob): Place | undefined {
+  if (!flow.round) return undefined;
+  const { round } = flow;
+  if (round.number !== job.round || round.status === 'waiting' || round.status === 'completed')
+    return undefined;
+  return { flow, round, ...currentStep(round) };
+}
+
+/** The one write that this invocation owes the record, if any. */
+function* changeAt(place: Place, invocation: Invocation<StepJob>): Moves<Flow | undefined> {
+  const { flow, round, index, step, run } = place;
+  const { job, lease, ended } = invocation;
+  if (ended?.index === index && isSameRun(run, ended.was))
+    return yield* goOn(flow, withRun(round, ended.is), invocation);
+  if (round.status === 'failed') return undefined;
+
+  if (step && run.status === 'running') {
+    const nowMs = yield* now();
+    if (run.lease.token === lease.token || !answersFor(job, place) || nowMs < run.lease.untilMs)
+      return undefined;
+    const retries = invocation.retriesOf(stepName(step));
+    return { ...flow, round: withRun(round, fail(run, LOST_PROCESS, retries, nowMs)) };
+  }
+  if (!isTurnOf(job, place)) return undefined;
+  if (!step) return yield* goOn(flow, round, invocation);
+  return run.status === 'pending' ? { ...flow, round: withRun(round, claim(run, lease)) } : undefined;
+}
+
+function isTurnOf(job: StepJob, { index, run }: Place): boolean {
+  return index === job.index && turnOf(run) === job.turn;
+}
+
+/** A step that was claimed along with the end of an earlier one has no message but that earlier one's. */
+function answersFor(job: StepJob, place: Place): boolean {
+  return isTurnOf(job, place) || place.index > job.index;
 }
 
 /** One write records a step and claims the next, or completes the branch and arms the next round. */
-function goOn(
-  known: Known,
-  flow: Flow,
-  round: UnfinishedRound,
-  shift: Shift<StepJob>,
-  nowMs: number,
-): Move<never> {
+function* goOn(flow: Flow, round: UnfinishedRound, invocation: Invocation<StepJob>): Moves<Flow> {
+  const nowMs = yield* now();
   const { step, run } = currentStep(round);
   if (step) {
-    const isNext = run.status === 'pending' && run.attempts === 0 && shift.hasTimeFor(stepName(step), nowMs);
-    return { save: { ...flow, round: isNext ? withRun(round, claim(run, shift.lease)) : round } };
+    const isNext =
+      run.status === 'pending' && run.attempts === 0 && invocation.hasTimeFor(stepName(step), nowMs);
+    return { ...flow, round: isNext ? withRun(round, claim(run, invocation.lease)) : round };
   }
   const completed = complete(round, nowMs);
-  if (!rearms(completed)) return { save: { ...flow, round: completed } };
-  const { deployed: choice } = shift;
-  const failed = (unarmed: string): Save => ({
-    save: { ...flow, round: { ...round, status: 'failed', unarmed } },
-  });
-  if (!choice)
-    return {
-      ...failed('The choice is no longer deployed.'),
-      report: [definitionGone(flow, round.number, {})],
-    };
-  const next = armAgain(known, flow, completed, { choice, input: round.input, wait: {}, atMs: nowMs }, nowMs);
-  if (isRefusal(next)) return failed(next.loggable);
-  return isLoadOrSave(next) ? next : { save: next };
+  if (!rearms(completed)) return { ...flow, round: completed };
+
+  const { deployed: choice } = invocation;
+  const failed = (unarmed: string): Flow => ({ ...flow, round: { ...round, status: 'failed', unarmed } });
+  if (!choice) {
+    yield* report([definitionGone(flow, round.number, {})]);
+    return failed('The choice is no longer deployed.');
+  }
+  const next = yield* armAgain(flow, completed, { choice, input: round.input, wait: {}, atMs: nowMs });
+  return isRefusal(next) ? failed(next.loggable) : next;
 }

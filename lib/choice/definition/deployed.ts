@@ -1,5 +1,5 @@
+import { type Channel, channelNamed, type Plan } from '../state/plan.ts';
 import type { ChannelDefinition, Choice } from './choice-definition.ts';
-import { type Channel, channelNamed, type Plan } from './plan.ts';
 
 // A round's plan may be older than the deployed choice. These functions match the two up.
 
@@ -20,14 +20,13 @@ export function armedChannel(plan: Plan, choice: Choice | undefined, name: strin
 /** Whether the round was armed with code for this channel that is no longer deployed under the sender's name for it. */
 export function isGone(
   part: (typeof PARTS)[number],
-  plan: Plan,
   channel: Channel,
   choice: Choice | undefined,
   sentAs: string = channel.name,
 ): boolean {
   const named = deployedChannel(choice, sentAs);
   const deployed = named === deployedChannel(choice, channel.name) ? named : undefined;
-  if (plan.fromFormat1) return !deployed;
+  if (channel.codeUnknown) return !deployed;
   const webhook = channel.endpoint ? deployed?.webhook?.routing : deployed?.webhook;
   const code = { schema: deployed?.payload, webhook, eventBridge: deployed?.eventBridge };
   return channel[part] === true && !code[part];
@@ -35,5 +34,5 @@ export function isGone(
 
 /** The channels on which some senders can no longer be heard. */
 export function goneChannels(plan: Plan, choice: Choice | undefined): Channel[] {
-  return plan.channels.filter((channel) => PARTS.some((part) => isGone(part, plan, channel, choice)));
+  return plan.channels.filter((channel) => PARTS.some((part) => isGone(part, channel, choice)));
 }

@@ -4,18 +4,12 @@ import { isRefusal, Refusal } from '../../input/refusal.ts';
 import { parseTag } from '../../input/tag.ts';
 import { isoTime, parseTime } from '../../input/time.ts';
 import { MAX_RECIPIENTS, type Panel, type Quorum } from '../state/panel.ts';
+import type { Evaluated } from '../state/round.ts';
 import type { ChannelDefinition, ChoiceDefinition } from './choice-definition.ts';
 
 // The parts of a definition that are functions of the input. They run once, when a round is armed.
 
 const MAX_TAGS = 5;
-
-export interface Evaluated {
-  readonly tags?: Readonly<Record<string, string>>;
-  readonly panel?: Panel;
-  /** By reminder: the time that its `at` gave, if any. */
-  readonly remindAtMs?: readonly (number | null)[];
-}
 
 export function evaluate(definition: ChoiceDefinition, input: Json, armedAtMs: number): Evaluated | Refusal {
   try {

@@ -1,5 +1,6 @@
 import { DAY_MS, parseDuration } from '../../input/duration.ts';
 import { parseTimeout } from '../../input/wait.ts';
+import { type Channel, type Plan, type Reminder, type Step, stepName, TIMEOUT } from '../state/plan.ts';
 import {
   check,
   checkDistinct,
@@ -17,7 +18,6 @@ import type {
   StepEntry,
 } from './choice-definition.ts';
 import { checkEventBridge } from './event-bridge.ts';
-import { type Channel, type Plan, type Reminder, type Step, stepName, TIMEOUT } from './plan.ts';
 
 // An IAM wildcard spans slashes, so a channel named like a route would open to that route's grant.
 export const RESERVED_CHANNELS = ['timeout', 'cancel', 'skip-timer', 'retry', 'rearm', 'deadline'] as const;

@@ -1,25 +1,25 @@
 import { Refusal } from '../../input/refusal.ts';
+import * as load from '../moves/load.ts';
+import { type Moves, now, save } from '../moves/move.ts';
 import { birthOf, blankFlow, type Erasure, type FlowRecord, type FlowRef } from '../state/flow.ts';
-import type { Known } from '../state/known.ts';
-import { isLoad, type Move } from '../state/move.ts';
 import { isClosed } from '../state/round.ts';
 import { presentChildren } from './family.ts';
 
 /** One write turns the record into a tombstone, whose jobs remove all else. A flow that is `open` is left as it is. */
-export function erase(known: Known, atMs: number): Move<Erasure | 'open'> {
-  const flow = known.record();
-  if (isLoad(flow)) return flow;
-  if (flow.erased) return { done: flow.erased };
-  if (isUnderWay(flow)) return { done: 'open' };
+export function* erase(): Moves<Erasure | 'open'> {
+  const flow = yield* load.record();
+  if (flow.erased) return flow.erased;
+  if (isUnderWay(flow)) return 'open';
   const unswept = { bornAtMs: birthOf(flow), children: flow.round ? presentChildren(flow) : [] };
-  return { save: { ...blankFlow(flow), version: flow.version, erased: { atMs, unswept } } };
+  const erased = { atMs: yield* now(), unswept };
+  yield* save({ ...blankFlow(flow), version: flow.version, erased });
+  return erased;
 }
 
 /** Leaves the id and the time alone. */
-export function finishErasure(known: Known): Move<'done'> {
-  const flow = known.record();
-  if (isLoad(flow)) return flow;
-  return flow.erased?.unswept ? { save: { ...flow, erased: { atMs: flow.erased.atMs } } } : { done: 'done' };
+export function* finishErasure(): Moves<void> {
+  const flow = yield* load.record();
+  if (flow.erased?.unswept) yield* save({ ...flow, erased: { atMs: flow.erased.atMs } });
 }
 
 export function isUnderWay({ round }: FlowRecord): boolean {

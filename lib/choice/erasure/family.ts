@@ -1,4 +1,4 @@
-import { currentStep, winningBranch } from '../branch/branch.ts';
+import { currentStep, winningBranch } from '../state/branch.ts';
 import type { Flow, FlowRecord, FlowRef } from '../state/flow.ts';
 import type { PastRound } from '../state/items.ts';
 import { childId, stepKey } from '../state/keys.ts';

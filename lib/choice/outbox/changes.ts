@@ -1,8 +1,8 @@
-import { currentStep } from '../branch/branch.ts';
-import type { StepRun } from '../branch/step-run.ts';
+import { currentStep } from '../state/branch.ts';
 import type { Flow } from '../state/flow.ts';
 import type { Item } from '../state/items.ts';
 import { type DecidedRound, decisionOf, type Round } from '../state/round.ts';
+import type { StepRun } from '../state/step-run.ts';
 
 /** What happened to one round in one write. */
 export interface RoundChange {

@@ -1,13 +1,14 @@
 import type { JsonObject } from '../../input/json.ts';
-import { CHILD_TURN } from '../branch/step-run.ts';
 import { pointerJobs } from '../search/pointers.ts';
 import { type Flow, type FlowRecord, refOf } from '../state/flow.ts';
 import { type Item, isSuperseded } from '../state/items.ts';
+import type { Job } from '../state/job.ts';
 import { decisionOf } from '../state/round.ts';
+import { CHILD_TURN } from '../state/step-run.ts';
 import { winnerView } from '../views/flow-view.ts';
 import { responsesOf, responseView } from '../views/panel-view.ts';
 import { currentRun, type RoundChange, roundChanges } from './changes.ts';
-import { type Job, jobsFor } from './jobs.ts';
+import { jobsFor } from './jobs.ts';
 import { type Notice, noticesOf } from './notices.ts';
 
 /** All that follows from one write. */

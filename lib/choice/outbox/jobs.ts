@@ -1,74 +1,19 @@
 import { digest } from '../../input/digest.ts';
-import { isObject, type JsonObject } from '../../input/json.ts';
-import { currentStep } from '../branch/branch.ts';
-import { armedHook, invitedHooks, remindersSetIn, seatReminders } from '../branch/hooks.ts';
-import { type StepRun, turnOf } from '../branch/step-run.ts';
-import { isChannel } from '../definition/plan.ts';
+import { isObject } from '../../input/json.ts';
+import { currentStep } from '../state/branch.ts';
 import { type Flow, type FlowRef, refOf, type Stub } from '../state/flow.ts';
+import { armedHook, invitedHooks, remindersSetIn, seatReminders } from '../state/hooks.ts';
 import { type Entry, type Hook, type HookRun, type Item, isMiss } from '../state/items.ts';
+import type { HookJob, Job, SettleJob, StepJob, SweepJob, TimerJob } from '../state/job.ts';
+import { isChannel } from '../state/plan.ts';
 import { isClosed, type WaitingRound } from '../state/round.ts';
+import { type StepRun, turnOf } from '../state/step-run.ts';
+import { LANDING_TIME_MS } from '../state/timing.ts';
 
-// Messages and schedules hold jobs as they stand here, so a change of shape is a change of format.
-
-/** A timer runs this long after it is due, which lets a request in a cold start land first. */
-export const LANDING_TIME_MS = 2000;
 // Longer than any tie window, so a handler that is still running has recorded its event's result by then.
 const SENDER_TIME_MS = 5000;
 /** A request that read the record before its erasure has made its last write this long after. */
 export const LAST_SWEEP_AFTER_MS = 5 * 60_000;
-
-interface BaseJob extends FlowRef {
-  readonly dueAtMs?: number;
-  /** Tells a deadline that was moved back to an earlier value from that earlier one. */
-  readonly moves?: number;
-}
-
-/** Lets time decide a round. */
-export interface TimerJob extends BaseJob {
-  readonly kind: 'timer';
-  readonly round: number;
-  /** The timer has run before, and now looks at the event queue again. */
-  readonly again?: true;
-}
-
-/** Brings an event that is pending, or still in the race, up to date. */
-export interface SettleJob extends BaseJob {
-  readonly kind: 'settle';
-  readonly eventId: string;
-}
-
-export interface StepJob extends BaseJob {
-  readonly kind: 'step';
-  readonly round: number;
-  readonly index: number;
-  readonly turn: number;
-}
-
-export interface HookJob extends BaseJob {
-  readonly kind: 'hook';
-  readonly hook: Hook;
-  readonly turn: number;
-}
-
-export interface PublishJob extends BaseJob {
-  readonly kind: 'publish';
-  readonly type: 'Round Decided' | 'Round Closed';
-  readonly detail: JsonObject;
-}
-
-/** Writes or removes each of these pointers, as the record then calls for. */
-export interface PointersJob extends BaseJob {
-  readonly kind: 'pointers';
-  readonly startedAtMs: number;
-  readonly keys: readonly string[];
-}
-
-/** Removes what is left under an id whose record was erased, or removed by retention. */
-export interface SweepJob extends BaseJob {
-  readonly kind: 'sweep';
-}
-
-export type Job = TimerJob | SettleJob | StepJob | HookJob | PublishJob | PointersJob | SweepJob;
 
 /** These may take long, so they run on the steps function, where they hold up no timer. */
 export function isWork(job: Job): job is StepJob | HookJob | SweepJob {

@@ -1,16 +1,23 @@
-import { currentStep, failureOf } from '../branch/branch.ts';
-import { LOST_PROCESS } from '../branch/step-run.ts';
-import { isChannel, stepName } from '../definition/plan.ts';
+import { currentStep, failureOf } from '../state/branch.ts';
 import type { Via } from '../state/event.ts';
 import { type Flow, type FlowRecord, type FlowRef, refOf } from '../state/flow.ts';
 import { type Entry, type Item, isMiss, type Miss } from '../state/items.ts';
+import { isChannel, stepName } from '../state/plan.ts';
 import { decisionOf, type Round } from '../state/round.ts';
+import { LOST_PROCESS } from '../state/step-run.ts';
+import { firstLookAtMs } from '../state/timing.ts';
 import { currentRun, type RoundChange, roundChanges } from './changes.ts';
 
 /** The part of a definition that a flow needs. With neither, it is the whole choice. */
 interface Needed {
   readonly channel?: string;
   readonly step?: string;
+}
+
+/** Of a timeout: how long after the deadline it was written, and how long after it was due the first look came. */
+interface Lateness {
+  readonly latenessMs?: number;
+  readonly timerLatenessMs?: number;
 }
 
 /** Something that operators should see. It never holds a payload, since it is logged whole. */
@@ -27,13 +34,14 @@ interface RefusedDelivery {
 }
 
 type FlowNotice = FlowRef & { readonly round: number | null } & (
-    | { event: 'decided'; channel: string; eventId?: string; via?: Via; waitMs?: number; latenessMs?: number }
+    | ({ event: 'decided'; channel: string; eventId?: string; via?: Via; waitMs?: number } & Lateness)
     | { event: 'completed'; channel: string; outcome?: string }
     | { event: 'failed'; channel: string; step?: string; error: string }
     | { event: 'step-failed'; step: string; attempt: number; error: string; stack?: string }
     | ({ event: 'rejected'; channel: string; eventId: string; via?: Via; winner: string | null } & Miss)
     | { event: 'invalid'; channel: string; eventId?: string; via: Via }
     | { event: 'overtaken'; channel: string; eventId: string }
+    | { event: 'grace-ran-out'; queues: 'backlog' | 'retrying' }
     | ({ event: 'definition-gone' } & Needed)
     | { event: 'erased'; caller?: string }
     | { event: 'not-erased'; parent: FlowRef }
@@ -48,12 +56,16 @@ export function noticesOf(before: Item | undefined, after: Item): Notice[] {
   return [
     ...lost,
     ...dualActivation(was, after),
-    ...roundChanges(was, after).map((change) => noticeOf(after, change)),
+    ...roundChanges(was, after).map((change) => noticeOf(after, was, change)),
   ];
 }
 
 export function definitionGone(flow: FlowRef, round: number, needed: Needed): Notice {
   return { event: 'definition-gone', ...refOf(flow), round: round || null, ...needed };
+}
+
+export function graceRanOut(flow: FlowRef, round: number, queues: 'backlog' | 'retrying'): Notice {
+  return { event: 'grace-ran-out', ...refOf(flow), round, queues };
 }
 
 /** An event that its schema refuses is stored nowhere, so this is its only trace. */
@@ -111,13 +123,17 @@ function dualActivation(was: Round | undefined, flow: Flow): Notice[] {
   ];
 }
 
-function noticeOf(flow: FlowRef, { round, happened, outcome }: RoundChange): Notice {
+function noticeOf(flow: FlowRef, was: Round | undefined, { round, happened, outcome }: RoundChange): Notice {
   const { channel, event, decidedAtMs } = round.decision;
   const about = { ...refOf(flow), round: round.number, channel };
   if (happened === 'completed') return { event: happened, ...about, outcome };
   if (happened === 'failed' && round.status === 'failed')
     return { event: happened, ...about, ...failureOf(round) };
-  if (!event) return { event: 'decided', ...about, latenessMs: decidedAtMs - round.deadlineMs };
+  if (!event) {
+    const lookedAtMs = (was?.status === 'waiting' && was.looks?.firstAtMs) || decidedAtMs;
+    const timerLatenessMs = Math.max(0, lookedAtMs - firstLookAtMs(round));
+    return { event: 'decided', ...about, latenessMs: decidedAtMs - round.deadlineMs, timerLatenessMs };
+  }
   const waitMs = isChannel(channel) ? Math.max(0, event.receivedAtMs - round.armedAtMs) : undefined;
   return { event: 'decided', ...about, eventId: event.eventId, via: event.via, waitMs };
 }

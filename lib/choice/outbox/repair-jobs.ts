@@ -1,7 +1,7 @@
 import { type Pointer, pointerJobs } from '../search/pointers.ts';
 import { refOf } from '../state/flow.ts';
 import { type Item, isKeptForSteps } from '../state/items.ts';
-import type { Job } from './jobs.ts';
+import type { Job } from '../state/job.ts';
 
 /** For a repair: the jobs that an earlier change may have called for, and that the item cannot tell have run. */
 export function repairJobsFor(item: Item | Pointer): Job[] {

@@ -3,9 +3,9 @@ import { isRefusal, type Refusal } from '../../input/refusal.ts';
 import { deadlineOf, type Wait } from '../../input/wait.ts';
 import type { Choice } from '../definition/choice-definition.ts';
 import { evaluate } from '../definition/evaluate.ts';
+import * as load from '../moves/load.ts';
+import { type Moves, now, save } from '../moves/move.ts';
 import { birthOf, type Flow, type FlowRecord, refOf, roundNumber } from '../state/flow.ts';
-import type { Known } from '../state/known.ts';
-import { isLoad, type Load, type Save } from '../state/move.ts';
 import { type CompletedRound, decisionOf, type Round, rearms, type WaitingRound } from '../state/round.ts';
 import { win } from './decide.ts';
 import { firstHold, withHolds } from './holds.ts';
@@ -18,33 +18,21 @@ export interface Arming {
 }
 
 /** The flow's next round, under the choice's present rules. Held events decide it in the same write. */
-export function arm(known: Known, flow: FlowRecord, arming: Arming, nowMs: number): Round | Load | Refusal {
+export function* arm(flow: FlowRecord, arming: Arming): Moves<Round | Refusal> {
   const round = nextRound(flow, arming);
   if (isRefusal(round)) return round;
   const hold = firstHold(flow, round);
-  const entry = hold && known.item('entry', hold.eventId);
-  if (isLoad(entry)) return entry;
-  return entry ? win(round, entry.event, nowMs) : round;
+  const entry = hold && (yield* load.item('entry', hold.eventId));
+  return entry ? win(round, entry.event, yield* now()) : round;
 }
 
-/** The flow in its next round. The completed one is saved to the history first, where repeats find their verdict. */
-export function armAgain(
-  known: Known,
-  flow: Flow,
-  completed: CompletedRound,
-  arming: Arming,
-  nowMs: number,
-): Flow | Load | Save | Refusal {
-  const round = arm(known, flow, arming, nowMs);
-  if (isLoad(round) || isRefusal(round)) return round;
+/** The flow in its next round, not yet saved. The completed one goes to the history first, where repeats find their verdict. */
+export function* armAgain(flow: Flow, completed: CompletedRound, arming: Arming): Moves<Flow | Refusal> {
+  const round = yield* arm(flow, arming);
+  if (isRefusal(round)) return round;
+  yield* archive(flow, completed);
   // A deploy may have dropped `repeat`, and the short path would then take an earlier round's replay.
-  const next: Flow = {
-    ...withHolds(flow, undefined),
-    round,
-    hasHistory: true,
-    previousOutcome: completed.outcome,
-  };
-  return archive(known, flow, completed) ?? next;
+  return { ...withHolds(flow, undefined), round, hasHistory: true, previousOutcome: completed.outcome };
 }
 
 /** Rule 2. No round is armed without a deadline. */
@@ -68,18 +56,15 @@ function nextRound(flow: FlowRecord, { choice, input, wait, atMs }: Arming): Wai
   };
 }
 
-function archive(known: Known, flow: Flow, round: CompletedRound): Save | undefined {
-  const found = known.item('round', String(round.number));
-  const stored = isLoad(found) ? undefined : found;
-  if (stored?.round.armedAtMs === round.armedAtMs && stored.flowVersion >= flow.version) return undefined;
-  return {
-    save: {
-      kind: 'round',
-      ...refOf(flow),
-      version: stored?.version ?? 0,
-      bornAtMs: birthOf(flow),
-      round,
-      flowVersion: flow.version,
-    },
-  };
+function* archive(flow: Flow, round: CompletedRound): Moves<void> {
+  const stored = yield* load.itemIfKnown('round', String(round.number));
+  if (stored?.round.armedAtMs === round.armedAtMs && stored.flowVersion >= flow.version) return;
+  yield* save({
+    kind: 'round',
+    ...refOf(flow),
+    version: stored?.version ?? 0,
+    bornAtMs: birthOf(flow),
+    round,
+    flowVersion: flow.version,
+  });
 }

@@ -1,6 +1,8 @@
 import type { Refusal } from '../../input/refusal.ts';
 import type { Catalog } from '../definition/catalog.ts';
+import type { Choice } from '../definition/choice-definition.ts';
 import type { ChoiceEvent, Via } from '../state/event.ts';
+import type { Plan } from '../state/plan.ts';
 
 /** One delivery of an event, with all that the race needs to know about it. */
 export interface Arrival {
@@ -11,6 +13,21 @@ export interface Arrival {
   readonly catalog: Catalog;
   /** The only round that it may decide: a link's own, or the one that a caller of the API named. */
   readonly round?: number;
-  /** When a dead letter was first sent. Anyone can claim that, so it only ever counts against the event. */
-  readonly firstReceivedAtMs?: number;
+  /** What chose the channel, where the sender named none. */
+  readonly foundBy?: 'webhook' | 'eventBridge';
+}
+
+/** An event that may enter the race, under the name by which `plan` knows its channel. */
+export interface Screened {
+  readonly event: ChoiceEvent;
+  /** The round's rules, or the deployed ones before the start. */
+  readonly plan: Plan;
+  readonly deployed: Choice | undefined;
+  /** The channel's schema is no longer deployed. Only an event that cannot count gets this far without one. */
+  readonly isUnchecked: boolean;
+}
+
+/** Whether the sender reads our answer and can act on it. Any other's event is kept, even where no flow exists. */
+export function readsVerdict({ event }: Arrival): boolean {
+  return event.via === 'api' || event.via === 'link';
 }

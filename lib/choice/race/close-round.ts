@@ -1,57 +1,70 @@
 import type { Choice } from '../definition/choice-definition.ts';
 import { goneChannels } from '../definition/deployed.ts';
-import { DEFAULT_GRACE_MS } from '../definition/plan.ts';
-import { isSameJob, jobsFor, LANDING_TIME_MS, runsAtMs, type TimerJob } from '../outbox/jobs.ts';
-import { definitionGone } from '../outbox/notices.ts';
-import type { Known } from '../state/known.ts';
-import { isLoad, type Move } from '../state/move.ts';
-import type { WaitingRound } from '../state/round.ts';
-import { tally, timeOut } from './decide.ts';
+import * as load from '../moves/load.ts';
+import { type Moves, now, report, save } from '../moves/move.ts';
+import { isSameJob, jobsFor, runsAtMs } from '../outbox/jobs.ts';
+import { definitionGone, graceRanOut } from '../outbox/notices.ts';
+import type { Flow } from '../state/flow.ts';
+import type { TimerJob } from '../state/job.ts';
+import type { Looks, WaitingRound } from '../state/round.ts';
+import { firstLookAtMs, graceOf } from '../state/timing.ts';
+import { closeTieWindow, timeOut } from './decide.ts';
 
-const MIN_PAUSE_MS = 1000;
-const MAX_PAUSE_MS = 30_000;
+// Rule 3. A timeout waits for the queued events that are older than its deadline. SQS cannot be asked for those, but
+// the event queue hands each message out once, and within a minute it is then handled or on the retry queue.
 
-export interface Timer {
-  readonly job: TimerJob;
-  readonly deployed: Choice | undefined;
-  /** What a look at the event queue showed. Absent before the look. */
-  readonly queue?: 'empty' | 'busy';
-}
+/** The event queue's visibility, and time for a message that failed to be moved. */
+export const BETWEEN_LOOKS_MS = 75_000;
+const EARLIEST_SECOND_LOOK_MS = 90_000;
 
-/** A timer that is `early` has to be set again. Otherwise it may need a look at the queue, taken no sooner than this. */
-export type TimerAnswer = 'done' | 'early' | { readonly lookFromMs: number };
+/** What a look showed. `flowing` and `retrying` have no backlog, and differ in whether the retry queue is empty. */
+export type Queues = 'empty' | 'flowing' | 'retrying' | 'backlog';
 
-/** Rule 3. The timeout is written once the event queue has been seen empty, or the grace is over. */
-export function closeRound(known: Known, { job, deployed, queue }: Timer, nowMs: number): Move<TimerAnswer> {
-  const flow = known.record();
-  if (isLoad(flow)) return flow;
-  if (!flow.round) return { done: 'done' };
+/** Closes a tie window, or says when the deadline's look is due. Nothing if the timer has no more to do. */
+export function* beginTimer(job: TimerJob): Moves<{ round: WaitingRound; dueAtMs: number } | undefined> {
+  const flow = yield* flowAwaiting(job);
+  if (!flow) return undefined;
   const { round } = flow;
-  if (round.status !== 'waiting' || !jobsFor(flow).some((needed) => isSameJob(needed, job))) {
-    return { done: 'done' };
-  }
-  if (nowMs < runsAtMs(job)) return { done: 'early' };
-
+  const dueAtMs = round.candidate || round.looks ? runsAtMs(job) : firstLookAtMs(round);
+  const nowMs = yield* now();
+  if (!round.candidate || nowMs < dueAtMs) return { round, dueAtMs };
   // A candidate came in time, so it stands against the deadline, and has a timer of its own.
-  if (round.candidate) {
-    const tallied = tally(round, nowMs);
-    return tallied === round ? { done: 'done' } : { save: { ...flow, round: tallied } };
-  }
-  const firstAtMs = round.looks?.firstAtMs ?? nowMs;
-  const graceEndsAtMs = firstAtMs + (round.plan.graceMs ?? DEFAULT_GRACE_MS);
-  if (queue === 'empty' || nowMs >= graceEndsAtMs) {
-    const gone = goneChannels(round.plan, deployed);
-    return {
-      save: { ...flow, round: timeOut(round, nowMs) },
-      report: gone.map(({ name }) => definitionGone(flow, round.number, { channel: name })),
-    };
-  }
-  if (!queue) return { done: { lookFromMs: round.deadlineMs + LANDING_TIME_MS } };
-  return { save: { ...flow, round: lookAgain(round, firstAtMs, graceEndsAtMs, nowMs) } };
+  const next = closeTieWindow(round, nowMs);
+  if (next !== round) yield* save({ ...flow, round: next });
+  return undefined;
 }
 
-// The next look is a new job by way of the table. A message that requeued itself would trip Lambda's loop detection.
-function lookAgain(round: WaitingRound, firstAtMs: number, lastAtMs: number, nowMs: number): WaitingRound {
-  const pauseMs = Math.min(Math.max(Math.round((nowMs - firstAtMs) / 4), MIN_PAUSE_MS), MAX_PAUSE_MS);
-  return { ...round, closing: true, looks: { firstAtMs, nextAtMs: Math.min(nowMs + pauseMs, lastAtMs) } };
+/** After a look: writes the timeout, or else when to look again. */
+export function* closeRound(job: TimerJob, queues: Queues, deployed: Choice | undefined): Moves<void> {
+  const flow = yield* flowAwaiting(job);
+  if (!flow || flow.round.candidate) return;
+  const { round } = flow;
+  const nowMs = yield* now();
+  const { firstAtMs = nowMs, clearAtMs = nowMs }: Partial<Looks> = round.looks ?? {};
+  const isDrained = queues === 'empty' || (queues === 'flowing' && nowMs >= clearAtMs + BETWEEN_LOOKS_MS);
+  const graceEndsAtMs = firstAtMs + graceOf(round);
+
+  if (!isDrained && nowMs < graceEndsAtMs) {
+    const nextAtMs = Math.max(nowMs + BETWEEN_LOOKS_MS, round.deadlineMs + EARLIEST_SECOND_LOOK_MS);
+    const looks: Looks = {
+      firstAtMs,
+      nextAtMs: Math.min(nextAtMs, graceEndsAtMs),
+      clearAtMs: queues === 'backlog' ? undefined : clearAtMs,
+    };
+    // The next look is a new job by way of the table. A message that requeued itself would trip Lambda's loop detection.
+    yield* save({ ...flow, round: { ...round, closing: true, looks } });
+    return;
+  }
+  const gone = goneChannels(round.plan, deployed);
+  yield* report(gone.map(({ name }) => definitionGone(flow, round.number, { channel: name })));
+  if (queues === 'backlog' || queues === 'retrying') yield* report([graceRanOut(flow, round.number, queues)]);
+  yield* save({ ...flow, round: timeOut(round, nowMs) });
+}
+
+/** Nothing if the round has been decided, or has other timers by now. */
+function* flowAwaiting(job: TimerJob): Moves<(Flow & { round: WaitingRound }) | undefined> {
+  const flow = yield* load.record();
+  if (flow.round?.status !== 'waiting' || !jobsFor(flow).some((needed) => isSameJob(needed, job)))
+    return undefined;
+  return { ...(flow as Flow), round: flow.round };
 }

@@ -1,21 +1,21 @@
-import { branchOf, CANCEL, channelNamed, isChannel, type Plan, TIMEOUT } from '../definition/plan.ts';
 import type { ChoiceEvent } from '../state/event.ts';
+import { branchOf, CANCEL, channelNamed, isChannel, type Plan, TIMEOUT } from '../state/plan.ts';
 import { type DecidedRound, type Decision, type Round, rearms, type WaitingRound } from '../state/round.ts';
+import { isInTime } from '../state/timing.ts';
 import { byPriority } from './priority.ts';
 import { completesQuorum, hasAnswered, withResponse } from './quorum.ts';
-import { isInTime } from './timing.ts';
 
 // What events and time do to one round. Each function returns the round itself where nothing changes.
 
 /** Puts an event into the race. Doing it again changes nothing. */
 export function contend(before: Round, event: ChoiceEvent, nowMs: number): Round {
-  const tallied = tally(before, nowMs);
-  const round = tallied.status === 'waiting' ? challenge(tallied, event, nowMs) : tallied;
+  const present = closeTieWindow(before, nowMs);
+  const round = present.status === 'waiting' ? challenge(present, event, nowMs) : present;
   return stopsRepeating(round, event) ? { ...round, ending: true } : round;
 }
 
 /** Lets the candidate win once its tie window has closed. */
-export function tally(round: Round, nowMs: number): Round {
+export function closeTieWindow(round: Round, nowMs: number): Round {
   if (round.status !== 'waiting' || !round.candidate || nowMs < round.candidate.winsAtMs) return round;
   return win(round, round.candidate.event, nowMs);
 }

@@ -1,10 +1,10 @@
-import { branchOf, channelNamed } from '../definition/plan.ts';
 import type { FlowRecord, Hold } from '../state/flow.ts';
 import type { Entry } from '../state/items.ts';
+import { branchOf, channelNamed } from '../state/plan.ts';
 import type { Round } from '../state/round.ts';
+import { isInTime } from '../state/timing.ts';
 import { byPriority } from './priority.ts';
 import { needsSeat } from './quorum.ts';
-import { isInTime } from './timing.ts';
 
 // By channel, so that a flood on a low one cannot crowd out a high one.
 const MAX_HOLDS_PER_CHANNEL = 25;

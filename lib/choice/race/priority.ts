@@ -1,8 +1,8 @@
 import type { Choice } from '../definition/choice-definition.ts';
 import { armedChannel } from '../definition/deployed.ts';
-import type { Plan } from '../definition/plan.ts';
+import type { Plan } from '../state/plan.ts';
 import type { Round } from '../state/round.ts';
-import { isInTime } from './timing.ts';
+import { isInTime } from '../state/timing.ts';
 
 interface Ranked {
   readonly channel: string;

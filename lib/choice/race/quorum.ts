@@ -1,9 +1,10 @@
-import { channelNamed } from '../definition/plan.ts';
-import type { ChoiceEvent } from '../state/event.ts';
+import type { Count } from '../moves/move.ts';
+import { type ChoiceEvent, cameAtMs } from '../state/event.ts';
 import type { Flow } from '../state/flow.ts';
-import type { Count } from '../state/move.ts';
-import { quorumOf, recipientAt, recipientNamed, responseAt } from '../state/panel.ts';
+import { askedFromMs, quorumOf, recipientAt, recipientNamed, responseAt } from '../state/panel.ts';
+import { channelNamed } from '../state/plan.ts';
 import type { Round, WaitingRound } from '../state/round.ts';
+import { CLOCK_SKEW_MS } from '../state/timing.ts';
 
 /** Whether only the round's recipients may answer on this channel. */
 export function needsSeat({ panel, plan }: Round, channel: string): boolean {
@@ -11,12 +12,14 @@ export function needsSeat({ panel, plan }: Round, channel: string): boolean {
   return panel !== undefined && armed !== undefined && !armed.openToAll;
 }
 
-/** Binds a new event to its sender's seat, so that an invitation that comes later cannot change its verdict. */
+/** Binds a new event to the seat that its sender had when it came, so that no later invitation changes its verdict. */
 export function seated(round: Round, event: ChoiceEvent): ChoiceEvent {
   if (!needsSeat(round, event.channel)) return event;
   const { panel } = round;
   const recipient = event.seat ? recipientAt(panel, event.seat) : recipientNamed(panel, event.by ?? '');
-  return recipient ? { ...event, by: recipient.name, seat: recipient.seat } : event;
+  // A link exists only once its recipient is invited.
+  const wasInvited = recipient && (event.seat || cameAtMs(event) >= askedFromMs(recipient) - CLOCK_SKEW_MS);
+  return wasInvited ? { ...event, by: recipient.name, seat: recipient.seat } : event;
 }
 
 /** New links end only the old links. An answer by name follows its sender to their new seat. */
@@ -59,5 +62,5 @@ export function withResponse(
 export function countOf(flow: Flow, next: Round, { seat }: ChoiceEvent): Count | undefined {
   const { panel } = flow.round;
   const response = next.status === 'waiting' && next.panel !== panel && responseAt(next.panel, seat);
-  return panel && response ? { count: { flow, panel, response } } : undefined;
+  return panel && response ? { flow, panel, response } : undefined;
 }

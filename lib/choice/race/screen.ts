@@ -1,43 +1,60 @@
 import { quote, Refusal } from '../../input/refusal.ts';
-import { noSuchChoice } from '../definition/catalog.ts';
-import type { Choice } from '../definition/choice-definition.ts';
+import { noSuchChoice, noSuchFlow } from '../definition/catalog.ts';
 import { armedChannel, deployedChannel, isGone } from '../definition/deployed.ts';
-import { type Channel, isChannel, type Plan } from '../definition/plan.ts';
-import { definitionGone } from '../outbox/notices.ts';
-import { type FlowRecord, type FlowRef, roundNumber } from '../state/flow.ts';
-import type { Known } from '../state/known.ts';
-import { isLoad, type Move } from '../state/move.ts';
-import type { Round } from '../state/round.ts';
-import type { Arrival } from './arrival.ts';
-import { WAYS_IN } from './ways-in.ts';
+import * as load from '../moves/load.ts';
+import type { Moves } from '../moves/move.ts';
+import { definitionGone, invalidEvent, type Notice } from '../outbox/notices.ts';
+import { type FlowRecord, roundNumber } from '../state/flow.ts';
+import { type Channel, isChannel } from '../state/plan.ts';
+import { type Round, rearms } from '../state/round.ts';
+import { type Arrival, readsVerdict, type Screened } from './arrival.ts';
+import { whyNotIn } from './once.ts';
 
-export interface Screened {
-  /** The round's rules, or the deployed ones before the start. */
-  readonly plan: Plan;
-  /** The name by which those rules know the event's channel. */
-  readonly channel: string;
-  /** The channel had a schema that is no longer deployed, so nothing has checked the payload. */
-  readonly isUnchecked: boolean;
+export interface TurnedAway {
+  readonly refusal: Refusal;
+  readonly notices: readonly Notice[];
 }
 
-/** Rule 9. A round knows the channels that it was armed with, whatever was deployed since. */
-export function screen(flow: FlowRef, round: Round | undefined, arrival: Arrival): Screened | Refusal {
-  const { event, catalog, refusal } = arrival;
+/** Rule 9. A round knows the channels that it was armed with, whatever was deployed since, and takes no unchecked payload. */
+export function* screen(flow: FlowRecord, arrival: Arrival): Moves<Screened | TurnedAway> {
+  const { event, catalog, refusal, foundBy, round: named } = arrival;
+  const refuse = (why: Refusal, ...notices: Notice[]): TurnedAway => ({ refusal: why, notices });
+  // A link's token proves its round, so even a late one gets a verdict there. Anyone else's word has to be checked.
+  if (named !== undefined && event.via !== 'link') {
+    const why = flow.round ? whyNotIn(flow.round, named, event.receivedAtMs) : noSuchFlow(catalog, flow);
+    if (why) return refuse(why);
+  }
+  const round = yield* load.round(flow, named ?? roundNumber(flow));
   const deployed = catalog.get(flow.choice);
   const plan = round?.plan ?? deployed?.plan;
-  if (!plan) return noSuchChoice(catalog, flow.choice);
-  const asSent = refusal ?? { plan, channel: event.channel, isUnchecked: false };
-  if (!isChannel(event.channel)) return asSent;
+  if (!plan) return refuse(noSuchChoice(catalog, flow.choice));
+  if (!isChannel(event.channel))
+    return refusal ? refuse(refusal) : { event, plan, deployed, isUnchecked: false };
 
   const armed = armedChannel(plan, deployed, event.channel);
-  if (!armed) {
-    // An event on a newer channel is kept as unmatched where its sender cannot be told.
-    const isKept = deployedChannel(deployed, event.channel) && !WAYS_IN[event.via].readsVerdict;
-    return isKept ? asSent : unknownChannel(plan.channels, event.channel);
+  const newer = armed ? undefined : deployedChannel(deployed, event.channel);
+  // An event on a newer channel is kept as unmatched where its sender cannot be told.
+  if (!armed && (!newer || readsVerdict(arrival)))
+    return refuse(unknownChannel(plan.channels, event.channel));
+  if (newer && foundBy && round?.status === 'waiting') {
+    // The newer channel may be one that the round waits on, under another name.
+    const endpoint = foundBy === 'webhook' ? newer.webhook?.routing?.endpoint : undefined;
+    const gone = plan.channels.filter(
+      (channel) =>
+        (endpoint ? channel.endpoint === endpoint : channel.eventBridge) &&
+        isGone(foundBy, channel, deployed),
+    );
+    if (gone.length > 0) return putOff(flow, gone);
   }
-  if (isGone('schema', plan, armed, deployed, event.channel))
-    return { plan, channel: armed.name, isUnchecked: true };
-  return refusal ?? { plan, channel: armed.name, isUnchecked: false };
+  const isUnchecked = armed !== undefined && isGone('schema', armed, deployed, event.channel);
+  if (isUnchecked && couldCount(round)) return putOff(flow, [armed]);
+  if (refusal && !isUnchecked) return refuse(refusal, invalidEvent(flow, roundNumber(flow), event));
+  return { event: { ...event, channel: armed?.name ?? event.channel }, plan, deployed, isUnchecked };
+}
+
+/** Whether an event could still count in this round, or be held for the next. */
+export function couldCount(round: Round | undefined): round is Round {
+  return round?.status === 'waiting' || (round?.plan.holdEarlyMs !== undefined && rearms(round));
 }
 
 export function unknownChannel(channels: readonly Channel[], channel: string): Refusal {
@@ -46,54 +63,13 @@ export function unknownChannel(channels: readonly Channel[], channel: string): R
   return new Refusal('unknown', message, { field: 'channel' });
 }
 
-/** For a webhook delivery to a channel that has no webhook deployed. */
-export function screenUnverified(
-  known: Known,
-  channel: string,
-  deployed: Choice | undefined,
-): Move<undefined> {
-  const flow = known.record();
-  if (isLoad(flow)) return flow;
-  const plan = awaitedPlan(flow);
-  const armed = plan && armedChannel(plan, deployed, channel);
-  return armed && isGone('webhook', plan, armed, deployed, channel)
-    ? putOff(flow, armed.name)
-    : { done: undefined };
-}
-
-/** For a delivery to a shared URL that no deployed channel takes for this flow. One that is gone might have. */
-export function screenUntaken(known: Known, endpoint: string, deployed: Choice | undefined): Move<undefined> {
-  const flow = known.record();
-  if (isLoad(flow)) return flow;
-  const plan = awaitedPlan(flow);
-  const gone = plan?.channels.filter(
-    (channel) => channel.endpoint === endpoint && isGone('webhook', plan, channel, deployed),
-  );
-  const [first, ...others] = gone?.map(({ name }) => name) ?? [];
-  return first ? putOff(flow, first, others) : { done: undefined };
-}
-
-/** For a routed delivery that a channel newer than the round has taken. That may be a gone one under another name. */
-export function screenNewerChannel(known: Known, { event, catalog }: Arrival): Move<never> | undefined {
-  const deployed = catalog.get(known.flow.choice);
-  const endpoint = deployedChannel(deployed, event.channel)?.webhook?.routing?.endpoint;
-  const move = event.via === 'webhook' && endpoint ? screenUntaken(known, endpoint, deployed) : undefined;
-  return move && 'refuse' in move ? move : undefined;
-}
-
-/** The round's rules, while an event could still count or be held. */
-function awaitedPlan({ round }: FlowRecord): Plan | undefined {
-  const isAwaited = round?.status === 'waiting' || (round?.status !== 'completed' && round?.plan.holdEarlyMs);
-  return isAwaited ? round?.plan : undefined;
-}
-
-/** The sender has to try again, and the operator has to bring the definition back. `others` may be meant too. */
-export function putOff(flow: FlowRecord, channel: string, others: readonly string[] = []): Move<never> {
+/** The sender has to try again, and the operator has to bring the definition back. */
+export function putOff(flow: FlowRecord, channels: readonly Channel[]): TurnedAway {
   const message =
-    `This flow waits on the channel "${channel}" of "${flow.choice}", whose schema, webhook or pattern is no longer deployed. ` +
+    `This flow waits on the channel "${channels[0]?.name}" of "${flow.choice}", whose schema, webhook or pattern is no longer deployed. ` +
     'Nothing was recorded. Send it again once the definition is back.';
   return {
-    refuse: new Refusal('put-off', message, { field: 'channel' }),
-    report: [channel, ...others].map((name) => definitionGone(flow, roundNumber(flow), { channel: name })),
+    refusal: new Refusal('put-off', message, { field: 'channel' }),
+    notices: channels.map(({ name }) => definitionGone(flow, roundNumber(flow), { channel: name })),
   };
 }

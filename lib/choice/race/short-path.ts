@@ -1,48 +1,49 @@
-import { channelNamed, type Plan } from '../definition/plan.ts';
+import * as load from '../moves/load.ts';
+import { known, type Moves, now, save } from '../moves/move.ts';
 import type { FlowRecord } from '../state/flow.ts';
 import { type Entry, isOpen } from '../state/items.ts';
-import type { Save, WinAtOnce } from '../state/move.ts';
+import type { Plan } from '../state/plan.ts';
 import { RENEWAL_MS } from '../state/retention.ts';
+import { isUncontested } from '../state/timing.ts';
 import type { Arrival } from './arrival.ts';
 import { skipsTieWindow } from './decide.ts';
-import { opensAtMs } from './timing.ts';
-import { WAYS_IN } from './ways-in.ts';
 
-// The short path decides a round by one conditional write, with no read. That write cannot see the history.
+// The short path decides a round by one conditional write, with no read. That write sees no entry, and leaves none.
 
-/** What the record has to show for an event to win by the short path. */
-export interface Gate {
-  readonly plan: Plan;
-  readonly opensAtMs: number;
-  readonly deadlineMs: number;
+/** Whether an event may win on this record alone. The table keeps the answer on it, as the gate. */
+export function isShortPathOpen({ round, hasHistory }: FlowRecord): boolean {
+  return round !== undefined && allowsShortPath(round.plan) && isUncontested(round) && !hasHistory;
 }
 
-/** Nothing while the round needs the long path. */
-export function gateOf({ round, hasHistory }: FlowRecord): Gate | undefined {
-  if (round?.status !== 'waiting' || round.candidate || round.closing || round.panel || hasHistory)
-    return undefined;
-  return { plan: round.plan, opensAtMs: opensAtMs(round), deadlineMs: round.deadlineMs };
+// A later round would forget a winner that has no entry, and a recipient's answer needs its seat.
+function allowsShortPath({ repeat, hasRecipients }: Plan): boolean {
+  return !repeat && !hasRecipients;
+}
+
+/** Takes the place of the first read: the write brings the record back, whether or not the event wins. */
+export function* tryShortPath({ event, refusal, catalog, round = 1 }: Arrival): Moves<void> {
+  const { flow, isEmpty: isFirstTry } = yield* known();
+  const plan = catalog.get(flow.choice)?.plan;
+  if (!isFirstTry || !plan || !allowsShortPath(plan) || refusal || round !== 1 || event.firstReceivedAtMs)
+    return;
+  // The write sets only the status and the winner, so the branch must have a step to run and no tie to wait for.
+  const channel = plan.channels.find(({ name }) => name === event.channel);
+  if (!channel?.steps.length || !skipsTieWindow(plan, channel.name)) return;
+  yield {
+    kind: 'win-at-once',
+    win: { plan, event, decidedAtMs: Math.max(yield* now(), event.receivedAtMs) },
+  };
 }
 
 /**
- * An entry belongs to a record, so one is stored or renewed first. The short path cannot see a final verdict, so it is
- * closed first too. Otherwise a repeat could win by it.
+ * Every entry is saved here, after the record is ready for it. The record must exist and outlast the entry. And
+ * before a final verdict is stored, the short path is closed, or a repeat of that event could win by it.
  */
-export function saveEntry(flow: FlowRecord, entry: Entry): Save {
+export function* saveEntry(entry: Entry): Moves<Entry> {
+  const flow = yield* load.record();
   const { receivedAtMs } = entry.event;
   if (!flow.round && receivedAtMs >= (flow.renewedAtMs ?? -Infinity) + RENEWAL_MS)
-    return { save: { ...flow, bornAtMs: entry.bornAtMs, renewedAtMs: receivedAtMs, hasHistory: true } };
-  const mayWinUnseen = !isOpen(entry) && gateOf(flow) !== undefined;
-  return { save: mayWinUnseen ? { ...flow, hasHistory: true } : entry };
-}
-
-/** The write to try, if under the deployed plan a win changes nothing but the status and the decision. */
-export function shortPathFor(plan: Plan | undefined, arrival: Arrival, nowMs: number): WinAtOnce | undefined {
-  const { event, refusal, round = 1 } = arrival;
-  if (!plan || refusal || round !== 1 || !WAYS_IN[event.via].mayTakeShortPath) return undefined;
-  if (plan.repeat || plan.holdEarlyMs || plan.hasRecipients || !skipsTieWindow(plan, event.channel))
-    return undefined;
-  const channel = channelNamed(plan.channels, event.channel);
-  if (channel?.name !== event.channel || channel.steps.length === 0) return undefined;
-  return { winAtOnce: { plan, event, decidedAtMs: Math.max(nowMs, event.receivedAtMs) } };
+    yield* save({ ...flow, bornAtMs: entry.bornAtMs, renewedAtMs: receivedAtMs, hasHistory: true });
+  if (!isOpen(entry) && isShortPathOpen(flow)) yield* save({ ...flow, hasHistory: true });
+  return yield* save(entry);
 }

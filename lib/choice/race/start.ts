@@ -1,13 +1,12 @@
 import { digest } from '../../input/digest.ts';
 import { isRefusal, Refusal } from '../../input/refusal.ts';
 import { isoTime } from '../../input/time.ts';
+import * as load from '../moves/load.ts';
+import { known, type Moves, save } from '../moves/move.ts';
 import { blankFlow, type Flow } from '../state/flow.ts';
-import type { Known } from '../state/known.ts';
-import { isLoad, type Move } from '../state/move.ts';
 import { reusableAtMs } from '../state/retention.ts';
 import { type Arming, arm } from './arm.ts';
 import { withHolds } from './holds.ts';
-import { recognise } from './repeats.ts';
 
 export interface Start {
   /** A repeat of a start gets its answer even if that start would be refused today. */
@@ -26,39 +25,32 @@ export interface Started {
   readonly created: boolean;
 }
 
-export function start(
-  known: Known,
-  { arming, fingerprint, inputAloneRepeats, secret, lineage }: Start,
-  nowMs: number,
-): Move<Started> {
+export function* start(asked: Start): Moves<Started> {
+  const { arming, fingerprint, secret, lineage } = asked;
   // Most ids are new, so the record is saved unread. A failed save brings the one that exists.
-  const found = known.record();
-  if (isLoad(found) && !known.isEmpty) return found;
-  const flow = isLoad(found) ? blankFlow(known.flow) : found;
+  const { flow: ref, isEmpty: isUnread } = yield* known();
+  const flow = isUnread ? blankFlow(ref) : yield* load.record();
   if (flow.erased) {
     const message = `Flow "${flow.id}" was erased. Its id is free again from ${isoTime(reusableAtMs(flow.erased))}.`;
-    return { refuse: new Refusal('conflict', message, { field: 'id' }) };
+    throw new Refusal('conflict', message, { field: 'id' });
   }
-  if (flow.round) {
-    const kind = recognise(
-      { fingerprint: flow.startFingerprint, token: flow.secret },
-      { fingerprint, token: secret },
-    );
-    const isRepeat =
-      inputAloneRepeats && !isRefusal(arming) && digest(arming.input) === digest(flow.round.input);
-    if (kind !== 'reused-id' || isRepeat) return { done: { flow, created: kind === 'own-write' } };
-    const message = `Flow "${flow.id}" exists, and was started with another input, timeout or deadline.`;
-    return { refuse: isRefusal(arming) ? arming : new Refusal('conflict', message, { field: 'id' }) };
+  if (flow.round) return startedBefore(flow, asked);
+  const round = isRefusal(arming) ? arming : yield* arm(flow, arming);
+  if (isRefusal(round)) {
+    const stored = yield* load.record();
+    if (stored.round) return startedBefore(stored, asked);
+    throw round;
   }
-  const round = isRefusal(arming) ? arming : arm(known, flow, arming, nowMs);
-  if (isLoad(round)) return round;
-  if (isRefusal(round)) return isLoad(found) ? found : { refuse: round };
-  const started = {
-    round,
-    startedAtMs: round.armedAtMs,
-    startFingerprint: fingerprint,
-    secret,
-    ...lineage,
-  };
-  return { save: { ...withHolds(flow, undefined), ...started } };
+  const started = { round, startedAtMs: round.armedAtMs, startFingerprint: fingerprint, secret, ...lineage };
+  return { flow: yield* save({ ...withHolds(flow, undefined), ...started }), created: true };
+}
+
+/** The secret is new with each request, so it tells our own write, whose reply was lost, from a repeat. */
+function startedBefore(flow: Flow, { arming, fingerprint, inputAloneRepeats, secret }: Start): Started {
+  const isSameStart =
+    flow.startFingerprint === fingerprint ||
+    (inputAloneRepeats && !isRefusal(arming) && digest(arming.input) === digest(flow.round.input));
+  if (isSameStart) return { flow, created: flow.secret === secret };
+  const message = `Flow "${flow.id}" exists, and was started with another input, timeout or deadline.`;
+  throw isRefusal(arming) ? arming : new Refusal('conflict', message, { field: 'id' });
 }

@@ -1,15 +1,16 @@
-import { CANCEL, TIMEOUT } from '../definition/plan.ts';
-import type { ChoiceEvent } from '../state/event.ts';
-import type { FlowRecord } from '../state/flow.ts';
-import type { Entry, Miss, Result } from '../state/items.ts';
+import * as load from '../moves/load.ts';
+import { type Moves, report } from '../moves/move.ts';
+import { overtaken } from '../outbox/notices.ts';
+import { type ChoiceEvent, cameAtMs } from '../state/event.ts';
+import type { Entry, Miss, Reason, Result, VerdictName } from '../state/items.ts';
 import { responseAt } from '../state/panel.ts';
+import { CANCEL, TIMEOUT } from '../state/plan.ts';
 import { decisionOf, type Round, type Status } from '../state/round.ts';
+import { isInTime } from '../state/timing.ts';
 import { outlastsArming, takesChannel } from './holds.ts';
 import { isUninvited } from './quorum.ts';
-import { isInTime } from './timing.ts';
 
-export type VerdictName = Result['verdict'];
-export type Reason = NonNullable<Miss['reason']>;
+// Rule 5. What a sender is told follows from the stored round, and only `pending` ever changes.
 
 /** What a sender is told. `round` and `status` are null where no flow has started. */
 export interface Verdict {
@@ -24,9 +25,9 @@ export interface Verdict {
   readonly ending?: true;
 }
 
-type Unmatched = Extract<Miss, { verdict: 'unmatched' }>;
+export type UnmatchedReason = Extract<Miss, { verdict: 'unmatched' }>['reason'];
 
-export function unmatched({ round }: { readonly round?: Round }, reason: Unmatched['reason']): Result {
+export function unmatched({ round }: { readonly round?: Round }, reason: UnmatchedReason): Result {
   return { verdict: 'unmatched', reason, winner: decisionOf(round)?.channel };
 }
 
@@ -40,7 +41,7 @@ export function exclusion(
   return outlastsArming(round, heldUntilMs) ? undefined : unmatched({ round }, 'hold-ended');
 }
 
-/** Rule 5. How an event fared in a round that it has entered, or nothing while a tie window is open. */
+/** How an event fared in a round that it has entered, or nothing while a tie window is open. */
 export function resultIn(round: Round, event: ChoiceEvent): Result | undefined {
   const decision = decisionOf(round);
   const winner = decision?.channel;
@@ -50,29 +51,29 @@ export function resultIn(round: Round, event: ChoiceEvent): Result | undefined {
   if (response) return { verdict: 'lost', reason: 'already-answered', winner };
 
   const ending = event.channel === CANCEL ? round.ending : undefined;
-  if (round.status === 'waiting')
-    return round.candidate ? undefined : { verdict: 'expired', reason: 'late', ending };
-  if (winner !== TIMEOUT) return { verdict: 'lost', reason: 'decided', winner, ending };
+  if (round.status === 'waiting' && round.candidate) return undefined;
+  if (decision && winner !== TIMEOUT) return { verdict: 'lost', reason: 'decided', winner, ending };
   return { verdict: 'expired', reason: whyExpired(round, event), winner, ending };
 }
 
-/** Rule 3. Whether the deadline won the round, though this event came in time. */
+/** Whether this event came in time, and nothing but the deadline has kept it out. */
 export function overtakes(round: Round, event: ChoiceEvent): boolean {
-  return round.status !== 'waiting' && !round.decision.event && isInTime(round, event.receivedAtMs);
+  return !decisionOf(round)?.event && isInTime(round, cameAtMs(event));
 }
 
 function whyExpired(round: Round, event: ChoiceEvent): 'late' | 'decided' | 'overtaken' {
-  if (!isInTime(round, event.receivedAtMs)) return 'late';
+  if (!isInTime(round, cameAtMs(event))) return 'late';
   // A skip does not wait for the queue, and one that is slow itself has got what it asked for.
   return overtakes(round, event) && event.channel !== TIMEOUT ? 'overtaken' : 'decided';
 }
 
-export function verdictOf(
-  entry: Pick<Entry, 'event' | 'round' | 'result'>,
-  flow: FlowRecord,
-  duplicate: boolean,
-): Verdict {
+/** The stored result, for one delivery of the event. */
+export function* tell(entry: Entry, delivered: ChoiceEvent, duplicate: boolean): Moves<Verdict> {
+  const flow = yield* load.record();
   const { verdict = 'pending', reason, winner = null, ending } = entry.result ?? {};
+  // A late copy was handled first. Its verdict is final, so all that is left is the alarm.
+  const round = reason === 'late' ? yield* load.round(flow, entry.round) : undefined;
+  if (round && isInTime(round, cameAtMs(delivered))) yield* report([overtaken(flow, entry)]);
   const { eventId } = entry.event;
   const status = flow.round?.status ?? null;
   return { verdict, reason, duplicate, eventId, round: entry.round || null, winner, status, ending };

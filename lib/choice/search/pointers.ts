@@ -1,7 +1,7 @@
 import { digest } from '../../input/digest.ts';
 import { recipientKey } from '../../input/recipient.ts';
-import type { PointersJob } from '../outbox/jobs.ts';
 import { type Flow, type FlowRecord, type FlowRef, refOf } from '../state/flow.ts';
+import type { PointersJob } from '../state/job.ts';
 import type { Filter } from './filter.ts';
 
 /** An item that leads from a tag, a recipient or an ancestor to a flow. Jobs write and remove it, so it may lag. */

@@ -3,7 +3,7 @@ import type { Json } from '../../input/json.ts';
 export type Via = 'api' | 'link' | 'queue' | 'webhook' | 'step';
 
 export interface Sender {
-  /** Absent from what format 1 stored. */
+  /** Absent where it was not recorded. */
   readonly via?: Via;
   /** The IAM identity behind an operator's request. */
   readonly caller?: string;
@@ -13,7 +13,7 @@ export interface Sender {
 export interface Mark {
   /** Of what was asked, to tell a repeat from another use of the same id. */
   readonly fingerprint: string;
-  /** Unique to one delivery, so that a write whose reply was lost recognises itself. Absent from format 1's commands. */
+  /** Unique to one delivery, so that a write whose reply was lost recognises itself. */
   readonly token?: string;
 }
 
@@ -28,24 +28,11 @@ export interface ChoiceEvent extends Sender, Mark {
   readonly seat?: number;
   /** When AWS received it. */
   readonly receivedAtMs: number;
+  /** Of a dead letter that was redriven: its earlier time. Any sender can claim one, so it never helps an event to win. */
+  readonly firstReceivedAtMs?: number;
 }
 
-/** What an operator did to a round, and when AWS received the request. */
-export interface Action extends Sender {
-  readonly action: 'deadline' | 'retry' | 'rearm' | 'invite';
-  readonly round: number;
-  readonly atMs: number;
-  /** Where a move put the deadline. */
-  readonly deadlineMs?: number;
-  /** Whom an invitation named, and the seat that it gave them, if it changed anything. */
-  readonly recipient?: string;
-  readonly replaces?: string;
-  readonly seat?: number;
-}
-
-/** A request to retry, re-arm, invite or move the deadline. */
-export interface Command extends Mark {
-  readonly commandId: string;
-  /** Absent from what format 1 stored. */
-  readonly did?: Action;
+/** When AWS first received the event, by its own account. */
+export function cameAtMs({ receivedAtMs, firstReceivedAtMs = receivedAtMs }: ChoiceEvent): number {
+  return firstReceivedAtMs;
 }

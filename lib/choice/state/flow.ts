@@ -1,4 +1,5 @@
-import type { ChoiceEvent, Command } from './event.ts';
+import type { ChoiceEvent } from './event.ts';
+import type { Receipt } from './receipt.ts';
 import type { Round } from './round.ts';
 
 export interface FlowRef {
@@ -35,7 +36,7 @@ export interface Stub extends Versioned {
   readonly kind: 'flow';
   readonly round?: undefined;
   readonly erased?: Erasure;
-  /** When the record was first stored, if that was not by its start. 0 if format 1 stored it. */
+  /** When the record was first stored, if that was not by its start. */
   readonly bornAtMs?: number;
   /** Before the start: when an event last extended the record's retention. */
   readonly renewedAtMs?: number;
@@ -60,7 +61,7 @@ export interface Flow extends Omit<Stub, 'round'> {
   /** Of a child: a key for each flow above it, by which an erasure finds it once retention has taken the flows between. */
   readonly ancestors?: readonly string[];
   readonly previousOutcome?: string;
-  readonly lastCommand?: Command;
+  readonly lastCommand?: Receipt;
 }
 
 export type FlowRecord = Stub | Flow;

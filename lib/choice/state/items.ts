@@ -1,7 +1,8 @@
-import type { StepRun } from '../branch/step-run.ts';
-import type { ChoiceEvent, Command } from './event.ts';
+import type { ChoiceEvent } from './event.ts';
 import { birthOf, type FlowRecord, type Versioned } from './flow.ts';
+import type { Receipt } from './receipt.ts';
 import type { CompletedRound } from './round.ts';
+import type { StepRun } from './step-run.ts';
 
 // What is stored beside a flow's record, so that the record does not grow.
 
@@ -10,7 +11,7 @@ interface Beside extends Versioned {
   readonly bornAtMs: number;
 }
 
-/** An event that did not count, and why. Format 1 stored no reason. */
+/** An event that did not count, and why. The reason is absent where it was not recorded. */
 export type Miss =
   | { readonly verdict: 'lost'; readonly reason?: 'decided' | 'already-answered' }
   | { readonly verdict: 'expired'; readonly reason?: 'decided' | 'late' | 'overtaken' }
@@ -34,6 +35,9 @@ export type Result = (
   /** A cancel lost the round, but stopped the flow from repeating. */
   readonly ending?: true;
 };
+
+export type VerdictName = Result['verdict'];
+export type Reason = NonNullable<Miss['reason']>;
 
 /** One event. Storing it fixes its time and its round, whoever delivers it again. */
 export interface Entry extends Beside {
@@ -86,12 +90,12 @@ export interface HookRun extends Beside {
   readonly seats?: readonly number[];
 }
 
-/** Proof that a command was carried out, once the record has a later one as its last. */
-export interface Receipt extends Beside, Command {
+/** A receipt, once the record has a later command as its last. */
+export interface PastReceipt extends Beside, Receipt {
   readonly kind: 'receipt';
 }
 
-export type SideItem = Entry | PastRound | HookRun | Receipt;
+export type SideItem = Entry | PastRound | HookRun | PastReceipt;
 export type Item = FlowRecord | SideItem;
 
 export type ItemOf<Kind extends Item['kind']> = Extract<Item, { kind: Kind }>;

@@ -1,7 +1,14 @@
 import { digest } from '../../input/digest.ts';
 import type { Flow, FlowRef } from './flow.ts';
 import type { Hook, Item } from './items.ts';
-import type { ItemKey } from './move.ts';
+
+/** Names an item under one flow. */
+export interface ItemKey {
+  readonly kind: Item['kind'];
+  readonly name: string;
+}
+
+export const RECORD: ItemKey = { kind: 'flow', name: '' };
 
 export function keyOfItem(item: Item): ItemKey {
   return { kind: item.kind, name: nameOf(item) };

@@ -12,6 +12,8 @@ export interface Recipient {
   readonly firstSeat?: number;
   /** Absent for those whom the round was armed with. */
   readonly invitedAtMs?: number;
+  /** Of one who was given new links: when they were invited to their first seat. */
+  readonly firstInvitedAtMs?: number;
 }
 
 /** An answer that counted. Its payload stays in the event's own entry. */
@@ -37,6 +39,11 @@ export function recipientNamed(panel: Panel | undefined, name: string): Recipien
 
 export function recipientAt(panel: Panel | undefined, seat: number | undefined): Recipient | undefined {
   return panel?.recipients.find((recipient) => recipient.seat === seat);
+}
+
+/** Since when this person has been on the list. New links do not change that. */
+export function askedFromMs({ firstSeat, invitedAtMs, firstInvitedAtMs }: Recipient): number {
+  return (firstSeat ? firstInvitedAtMs : invitedAtMs) ?? 0;
 }
 
 export function responseAt(panel: Panel | undefined, seat: number | undefined): Response | undefined {

@@ -15,7 +15,7 @@ export function expiresAtMs(item: Item, retentionMs: number | undefined, nowMs: 
   const fromMs = retainedFromMs(item, nowMs);
   if (retentionMs === undefined || fromMs === undefined) return undefined;
   if (item.kind === 'flow' && item.round) return fromMs + retentionMs;
-  // Rule 6. What stands beside a record stops repeats, so it outlasts any redelivery, unless its flow goes first.
+  // What stands beside a record stops repeats, so it outlasts any redelivery, unless its flow goes first.
   return fromMs + Math.max(retentionMs, REDELIVERY_TIME_MS) + (item.kind === 'flow' ? RENEWAL_MS : 0);
 }
 

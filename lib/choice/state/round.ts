@@ -1,8 +1,8 @@
 import type { Json } from '../../input/json.ts';
-import type { StepRun } from '../branch/step-run.ts';
-import type { Evaluated } from '../definition/evaluate.ts';
-import { isChannel, type Plan } from '../definition/plan.ts';
 import type { ChoiceEvent } from './event.ts';
+import type { Panel } from './panel.ts';
+import { isChannel, type Plan } from './plan.ts';
+import type { StepRun } from './step-run.ts';
 
 export const STATUSES = ['waiting', 'running', 'completed', 'failed'] as const;
 export type Status = (typeof STATUSES)[number];
@@ -12,6 +12,14 @@ export interface Decision {
   readonly decidedAtMs: number;
   /** Absent when the deadline won, since no event did. */
   readonly event?: ChoiceEvent;
+}
+
+/** What the definition's functions gave when the round was armed. */
+export interface Evaluated {
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly panel?: Panel;
+  /** By reminder: the time that its `at` gave, if any. */
+  readonly remindAtMs?: readonly (number | null)[];
 }
 
 interface Armed extends Evaluated {
@@ -36,8 +44,15 @@ export interface WaitingRound extends Armed {
   readonly candidate?: { readonly event: ChoiceEvent; readonly winsAtMs: number };
   /** The deadline has passed and can no longer move. Events that came in time may still win. */
   readonly closing?: true;
-  /** When the timer first found the event queue busy, and when it looks again. */
-  readonly looks?: { readonly firstAtMs: number; readonly nextAtMs: number };
+  readonly looks?: Looks;
+}
+
+/** The timer's looks at the event queues, once one has found them busy. */
+export interface Looks {
+  readonly firstAtMs: number;
+  readonly nextAtMs: number;
+  /** The earliest look since which none has shown a backlog. */
+  readonly clearAtMs?: number;
 }
 
 interface Decided extends Armed {

@@ -1,5 +1,5 @@
 import type { Choice } from '../definition/choice-definition.ts';
-import { branchOf, CANCEL, type Plan, stepName, TIMEOUT } from '../definition/plan.ts';
+import { branchOf, CANCEL, type Plan, stepName, TIMEOUT } from '../state/plan.ts';
 
 export interface BranchView {
   readonly channel: string;

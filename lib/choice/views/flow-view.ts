@@ -1,9 +1,10 @@
 import type { Json } from '../../input/json.ts';
 import { isoTime } from '../../input/time.ts';
-import { failureOf } from '../branch/branch.ts';
-import { TIMEOUT } from '../definition/plan.ts';
-import type { Action, ChoiceEvent, Sender } from '../state/event.ts';
+import { failureOf } from '../state/branch.ts';
+import type { ChoiceEvent, Sender } from '../state/event.ts';
 import type { Flow, FlowRef } from '../state/flow.ts';
+import { TIMEOUT } from '../state/plan.ts';
+import type { CommandEffect } from '../state/receipt.ts';
 import type { Round, Status } from '../state/round.ts';
 import { type PanelView, panelView } from './panel-view.ts';
 import { type HookView, type StepView, stepViews } from './step-view.ts';
@@ -24,7 +25,9 @@ export interface WinnerView extends EventView {
   readonly skipped?: true;
 }
 
-export interface ActionView extends Sender, Pick<Action, 'action' | 'round' | 'recipient' | 'replaces'> {
+export interface ActionView
+  extends Sender,
+    Pick<CommandEffect, 'action' | 'round' | 'recipient' | 'replaces'> {
   readonly at: string;
   /** Where a move put the deadline. */
   readonly deadline?: string;
@@ -134,7 +137,7 @@ export function actionView({
   seat,
   via,
   caller,
-}: Action): ActionView {
+}: CommandEffect): ActionView {
   return {
     action,
     round,

@@ -1,7 +1,6 @@
 import type { Json } from '../../input/json.ts';
 import { isoTime } from '../../input/time.ts';
-import type { Reason, VerdictName } from '../race/verdict.ts';
-import type { Entry } from '../state/items.ts';
+import type { Entry, Reason, VerdictName } from '../state/items.ts';
 import type { Round } from '../state/round.ts';
 import { type EventView, eventView, winnerView } from './flow-view.ts';
 import { type PanelView, panelView } from './panel-view.ts';

@@ -1,6 +1,6 @@
-import { CANCEL, TIMEOUT } from '../definition/plan.ts';
-import { takesAnswers } from '../race/timing.ts';
+import { CANCEL, TIMEOUT } from '../state/plan.ts';
 import type { Round } from '../state/round.ts';
+import { takesAnswers } from '../state/timing.ts';
 
 /** What the holder of a link can be told of its round. */
 export type LinkState =

@@ -1,11 +1,11 @@
 import type { Json } from '../../input/json.ts';
 import { isoTime } from '../../input/time.ts';
-import { winningBranch } from '../branch/branch.ts';
-import { NEW_RUN, type StepRun } from '../branch/step-run.ts';
-import { stepName } from '../definition/plan.ts';
+import { winningBranch } from '../state/branch.ts';
 import type { FlowRef } from '../state/flow.ts';
 import type { Hook, HookRun } from '../state/items.ts';
+import { stepName } from '../state/plan.ts';
 import type { Round } from '../state/round.ts';
+import { NEW_RUN, type StepRun } from '../state/step-run.ts';
 
 interface RunView {
   readonly status: StepRun['status'];

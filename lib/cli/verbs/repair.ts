@@ -2,7 +2,7 @@ import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { toMessage } from '../../aws/queues/job-message.ts';
 import { scanItems } from '../../aws/table/scan-items.ts';
-import type { Job } from '../../choice/outbox/jobs.ts';
+import type { Job } from '../../choice/state/job.ts';
 import { counted } from '../../client/wording/counted.ts';
 import { type RepairProgress, repair } from '../../engine/repair.ts';
 import type { Screen } from '../screen.ts';

@@ -1,5 +1,6 @@
-import { TIMEOUT } from '../../choice/definition/plan.ts';
-import type { Reason, Verdict } from '../../choice/race/verdict.ts';
+import type { Verdict } from '../../choice/race/verdict.ts';
+import type { Reason } from '../../choice/state/items.ts';
+import { TIMEOUT } from '../../choice/state/plan.ts';
 
 type Judged = Pick<Verdict, 'verdict' | 'reason' | 'round' | 'winner'>;
 

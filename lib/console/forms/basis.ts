@@ -1,4 +1,4 @@
-import { isChannel } from '../../choice/definition/plan.ts';
+import { isChannel } from '../../choice/state/plan.ts';
 import type { ChoiceView, RoundRules } from '../../choice/views/branch-view.ts';
 import type { FlowView } from '../../choice/views/flow-view.ts';
 import { connect, listChoices } from '../../client/connect.ts';

@@ -1,4 +1,4 @@
-import { TIMEOUT } from '../../choice/definition/plan.ts';
+import { TIMEOUT } from '../../choice/state/plan.ts';
 import type { RoundRules } from '../../choice/views/branch-view.ts';
 import type { FlowView } from '../../choice/views/flow-view.ts';
 import { type Content, type Html, html } from '../../http/html.ts';

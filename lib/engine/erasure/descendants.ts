@@ -7,7 +7,7 @@ const AT_ONCE = 50;
 
 /**
  * A flow's descendants by their pointers, some at a time. Its rounds name its children too, but retention
- * removes those. Pointers in turn lag, and a child that format 1 stored has none.
+ * removes those. Pointers in turn lag, and a child from before there were pointers has none.
  */
 export async function* pointedDescendants(
   store: Store,

@@ -1,6 +1,7 @@
 import { noSuchFlow } from '../../choice/definition/catalog.ts';
 import { erase, isUnderWay, stillOpen } from '../../choice/erasure/erase.ts';
 import { pastChildren, presentChildren, waitsFor } from '../../choice/erasure/family.ts';
+import { Known } from '../../choice/moves/known.ts';
 import {
   birthOf,
   type Erasure,
@@ -10,7 +11,6 @@ import {
   refOf,
 } from '../../choice/state/flow.ts';
 import { belongsTo } from '../../choice/state/items.ts';
-import { Known } from '../../choice/state/known.ts';
 import { drive } from '../drive.ts';
 import { loadRecord } from '../load-record.ts';
 import type { Context, Engine, Store } from '../ports.ts';

@@ -1,6 +1,6 @@
-import type { SweepJob } from '../../choice/outbox/jobs.ts';
 import { type FlowRecord, refOf } from '../../choice/state/flow.ts';
 import { belongsTo, type Item, type SideItem } from '../../choice/state/items.ts';
+import type { SweepJob } from '../../choice/state/job.ts';
 
 /**
  * Finds the ids that have items of a record that is gone. A scan gives one id's items together, so only those

@@ -1,10 +1,11 @@
 import { finishErasure } from '../../choice/erasure/erase.ts';
 import { pastChildren } from '../../choice/erasure/family.ts';
 import { isLeftOver } from '../../choice/erasure/leftovers.ts';
-import { LAST_SWEEP_AFTER_MS, type SweepJob } from '../../choice/outbox/jobs.ts';
+import { Known } from '../../choice/moves/known.ts';
+import { LAST_SWEEP_AFTER_MS } from '../../choice/outbox/jobs.ts';
 import { type FlowRef, refOf } from '../../choice/state/flow.ts';
 import type { SideItem } from '../../choice/state/items.ts';
-import { Known } from '../../choice/state/known.ts';
+import type { SweepJob } from '../../choice/state/job.ts';
 import { drive } from '../drive.ts';
 import { loadRecord } from '../load-record.ts';
 import type { Context } from '../ports.ts';
@@ -27,14 +28,15 @@ export async function sweep(worker: Worker, job: SweepJob): Promise<'done' | 'bu
     if (isOutOfTime()) return 'busy';
   }
   const isLast = erased && job.dueAtMs === erased.atMs + LAST_SWEEP_AFTER_MS;
-  return isLast ? drive(worker, 'worker', new Known(job), finishErasure) : 'done';
+  if (isLast) await drive(worker, 'worker', new Known(job), finishErasure);
+  return 'done';
 }
 
 async function sweepPage(context: Context, ref: FlowRef, items: readonly SideItem[]): Promise<void> {
   if (items.length === 0) return;
   const flow = await loadRecord(context.store, ref);
   const isToGo = await Promise.all(
-    items.map((item) => drive(context, 'worker', new Known(flow, flow), (known) => isLeftOver(known, item))),
+    items.map((item) => drive(context, 'worker', new Known(flow), () => isLeftOver(flow, item))),
   );
   const leftOver = items.filter((_, at) => isToGo[at]);
   // Each goes before what tells of it: a child before its round, and an event before its hook.

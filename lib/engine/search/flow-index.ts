@@ -5,7 +5,7 @@ export interface Listed extends FlowRef {
   readonly startedAtMs: number;
   /** Sorts by the start, and is unique. */
   readonly position: string;
-  /** Of a flow that is waiting or running, unless format 1 last wrote it. */
+  /** Of a flow that is waiting or running, where the index has it. */
   readonly deadlineMs?: number;
 }
 

@@ -1,5 +1,5 @@
-import type { PointersJob } from '../../choice/outbox/jobs.ts';
 import { keysInUse } from '../../choice/search/pointers.ts';
+import type { PointersJob } from '../../choice/state/job.ts';
 import { loadRecord } from '../load-record.ts';
 import type { Context } from '../ports.ts';
 

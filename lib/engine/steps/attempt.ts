@@ -1,9 +1,9 @@
-import { fail, type LeasedRun, MAX_ERROR_LENGTH, type StepRun } from '../../choice/branch/step-run.ts';
-import type { CommonContext } from '../../choice/definition/step-context.ts';
-import { isFinal } from '../../choice/definition/step-endings.ts';
-import { ORIGIN, type StepOrigin } from '../../choice/definition/step-origin.ts';
+import type { CommonContext } from '../../choice/implementation/step-context.ts';
+import { isFinal } from '../../choice/implementation/step-endings.ts';
+import { ORIGIN, type StepOrigin } from '../../choice/implementation/step-origin.ts';
 import { definitionGone } from '../../choice/outbox/notices.ts';
 import { type FlowRef, refOf } from '../../choice/state/flow.ts';
+import { fail, type LeasedRun, MAX_ERROR_LENGTH, type StepRun } from '../../choice/state/step-run.ts';
 import { isRefusal } from '../../input/refusal.ts';
 import { referenceOf } from '../link-reference.ts';
 import { flowsFor } from './flows.ts';

@@ -1,12 +1,13 @@
 import type { Attempt, LookAtChild } from '../../choice/branch/advance-branch.ts';
 import { afterChild, retryChild } from '../../choice/branch/children.ts';
-import { awaitChild, type StepRun, succeed } from '../../choice/branch/step-run.ts';
-import type { ChildStep } from '../../choice/definition/plan.ts';
+import { FinalError } from '../../choice/implementation/step-endings.ts';
+import { Known } from '../../choice/moves/known.ts';
 import { definitionGone } from '../../choice/outbox/notices.ts';
 import { ancestorMark } from '../../choice/search/pointers.ts';
 import { birthOf, refOf } from '../../choice/state/flow.ts';
-import { childId } from '../../choice/state/keys.ts';
-import { Known } from '../../choice/state/known.ts';
+import { childId, stepKey } from '../../choice/state/keys.ts';
+import type { ChildStep } from '../../choice/state/plan.ts';
+import { awaitChild, type StepRun, succeed } from '../../choice/state/step-run.ts';
 import { MAX_JSON_BYTES } from '../../input/json.ts';
 import { storable } from '../../input/storable.ts';
 import { drive } from '../drive.ts';
@@ -25,7 +26,10 @@ export async function startChild(
   request: unknown,
 ): Promise<StepRun> {
   const ref = { choice: step.choice, id: childId(key) };
-  if ((await drive(engine, 'worker', new Known(ref), retryChild)) === 'not-started') {
+  if (run.childOutcome !== undefined) return succeed(run, { id: ref.id, outcome: run.childOutcome });
+  if (!(await drive(engine, 'worker', new Known(ref), retryChild))) {
+    // A second child would run its steps again, under new keys.
+    if (run.childId) throw new FinalError(`The child flow ${ref.choice}/${ref.id} no longer exists.`);
     // The parent's round may be older than the deploy that removed this choice, or made it repeat.
     const choice = engine.catalog.get(step.choice);
     if (!choice) engine.report(definitionGone(flow, round.number, { step: step.name }));
@@ -45,6 +49,10 @@ export async function startChild(
   return step.wait ? awaitChild(run, ref.id) : succeed({ ...run, childId: ref.id }, { id: ref.id });
 }
 
-export async function lookAtChild({ store, clock }: Engine, { step, run }: LookAtChild): Promise<StepRun> {
-  return afterChild(run, await loadRecord(store, { choice: step.choice, id: run.childId }), clock.nowMs());
+export async function lookAtChild(
+  { store, clock }: Engine,
+  { flow, step, run }: LookAtChild,
+): Promise<StepRun> {
+  const child = await loadRecord(store, { choice: step.choice, id: childId(stepKey(flow, step.name)) });
+  return afterChild(run, child, clock.nowMs());
 }

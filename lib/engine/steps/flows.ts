@@ -1,10 +1,10 @@
 import { noSuchChoice, parseFlowRef } from '../../choice/definition/catalog.ts';
 import type { Choice } from '../../choice/definition/choice-definition.ts';
-import type { Flows, InviteOptions, Whose } from '../../choice/definition/flows.ts';
-import { CANCEL } from '../../choice/definition/plan.ts';
+import type { Flows, InviteOptions, Whose } from '../../choice/implementation/flows.ts';
 import type { Verdict } from '../../choice/race/verdict.ts';
 import type { Flow, FlowRef } from '../../choice/state/flow.ts';
 import { recipientNamed } from '../../choice/state/panel.ts';
+import { CANCEL } from '../../choice/state/plan.ts';
 import { type FlowState, flowState } from '../../choice/views/flow-state.ts';
 import { type FlowView, flowView } from '../../choice/views/flow-view.ts';
 import { type Links, linksOf } from '../../choice/views/links.ts';

@@ -1,6 +1,6 @@
-import { isChannel } from '../../choice/definition/plan.ts';
 import type { FlowRef } from '../../choice/state/flow.ts';
 import type { Response } from '../../choice/state/panel.ts';
+import { isChannel } from '../../choice/state/plan.ts';
 import { decisionOf, type Round } from '../../choice/state/round.ts';
 import { type ResponseView, responsesOf, responseView } from '../../choice/views/panel-view.ts';
 import type { Json } from '../../input/json.ts';

@@ -1,6 +1,6 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
-import { outputBytesLeft } from '../../choice/branch/branch.ts';
-import { asFinal } from '../../choice/definition/step-endings.ts';
+import { asFinal } from '../../choice/implementation/step-endings.ts';
+import { outputBytesLeft } from '../../choice/state/branch.ts';
 import type { DecidedRound } from '../../choice/state/round.ts';
 import type { Json } from '../../input/json.ts';
 import { storable } from '../../input/storable.ts';

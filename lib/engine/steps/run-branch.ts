@@ -1,34 +1,34 @@
 import { type Attempt, advanceBranch } from '../../choice/branch/advance-branch.ts';
-import { outputsOf } from '../../choice/branch/branch.ts';
-import { type StepRun, succeed } from '../../choice/branch/step-run.ts';
 import { outputSchema } from '../../choice/definition/outputs.ts';
-import { stepName } from '../../choice/definition/plan.ts';
-import { isBranchEnd } from '../../choice/definition/step-endings.ts';
-import type { StepJob } from '../../choice/outbox/jobs.ts';
+import { isBranchEnd } from '../../choice/implementation/step-endings.ts';
+import { Known } from '../../choice/moves/known.ts';
+import { outputsOf } from '../../choice/state/branch.ts';
 import { refOf } from '../../choice/state/flow.ts';
+import type { StepJob } from '../../choice/state/job.ts';
 import { stepKey } from '../../choice/state/keys.ts';
-import { Known } from '../../choice/state/known.ts';
+import { stepName } from '../../choice/state/plan.ts';
+import { type StepRun, succeed } from '../../choice/state/step-run.ts';
 import { winnerView } from '../../choice/views/flow-view.ts';
 import { drive } from '../drive.ts';
 import { callStep, failAttempt, type Task } from './attempt.ts';
 import { lookAtChild, startChild } from './child.ts';
 import { loadResponses } from './load-responses.ts';
 import { outputFrom } from './output.ts';
-import { shiftOf, type Worker } from './worker.ts';
+import { invocationOf, type Worker } from './worker.ts';
 
 /** Runs the job's step, and the branch's next steps for as long as they succeed and there is time. */
 export async function runBranch(worker: Worker, job: StepJob): Promise<'done' | 'busy'> {
   const known = new Known(job);
-  let shift = shiftOf(worker, job);
+  let invocation = invocationOf(worker, job);
   for (;;) {
-    const answer = await drive(worker, 'worker', known, (_, nowMs) => advanceBranch(known, shift, nowMs));
+    const answer = await drive(worker, 'worker', known, () => advanceBranch(invocation));
     if (typeof answer === 'string') return answer;
     const { index, run: was } = 'attempt' in answer ? answer.attempt : answer.lookAtChild;
     const is = await ('attempt' in answer
       ? attempt(worker, answer.attempt)
       : lookAtChild(worker, answer.lookAtChild));
     if (is === was) return 'done';
-    shift = { ...shift, ended: { index, was, is } };
+    invocation = { ...invocation, ended: { index, was, is } };
   }
 }
 

@@ -1,17 +1,17 @@
-import { advanceHook, type HookShift } from '../../choice/branch/advance-hook.ts';
-import type { Occasion } from '../../choice/branch/hooks.ts';
-import { succeed } from '../../choice/branch/step-run.ts';
-import type { HookJob } from '../../choice/outbox/jobs.ts';
+import { advanceHook, type HookInvocation } from '../../choice/branch/advance-hook.ts';
+import type { HookSubject } from '../../choice/branch/hook-subject.ts';
+import { Known } from '../../choice/moves/known.ts';
 import { refOf } from '../../choice/state/flow.ts';
+import type { HookJob } from '../../choice/state/job.ts';
 import { hookKey } from '../../choice/state/keys.ts';
-import { Known } from '../../choice/state/known.ts';
+import { succeed } from '../../choice/state/step-run.ts';
 import { eventView, winnerView } from '../../choice/views/flow-view.ts';
 import { linksOf } from '../../choice/views/links.ts';
 import { panelView } from '../../choice/views/panel-view.ts';
 import { isoTime } from '../../input/time.ts';
 import { drive } from '../drive.ts';
 import { callStep, failAttempt, type Task } from './attempt.ts';
-import { shiftOf, type Worker } from './worker.ts';
+import { invocationOf, type Worker } from './worker.ts';
 
 /** Makes one attempt at a step outside the branch. */
 export async function runHook(worker: Worker, job: HookJob): Promise<'done' | 'busy' | 'exhausted'> {
@@ -20,23 +20,26 @@ export async function runHook(worker: Worker, job: HookJob): Promise<'done' | 'b
   const found = await worker.store.load(job, 'hook', key);
   const known = new Known(job);
   known.found({ kind: 'hook', name: key }, found);
-  let shift: HookShift = { ...shiftOf(worker, job), isRedrive: found?.run.status === 'failed' };
+  let invocation: HookInvocation = {
+    ...invocationOf(worker, job),
+    isRedrive: found?.run.status === 'failed',
+  };
   for (;;) {
-    const answer = await drive(worker, 'worker', known, (_, nowMs) => advanceHook(known, shift, nowMs));
+    const answer = await drive(worker, 'worker', known, () => advanceHook(invocation));
     if (typeof answer === 'string') return answer;
-    const { run, occasion } = answer.attempt;
+    const { run, subject } = answer.attempt;
     const task: Task = { ...refOf(job), round, step, cause, key, run };
-    const is = await callStep(worker, task, contextOf(occasion, round, worker.apiUrl)).then(
+    const is = await callStep(worker, task, contextOf(subject, round, worker.apiUrl)).then(
       () => succeed(run, null),
       (error: unknown) => failAttempt(worker, task, error),
     );
-    shift = { ...shift, ended: { was: run, is } };
+    invocation = { ...invocation, ended: { was: run, is } };
   }
 }
 
-function contextOf(occasion: Occasion, number: number, apiUrl: string): object {
-  if ('flow' in occasion) {
-    const { flow, round, recipient } = occasion;
+function contextOf(subject: HookSubject, number: number, apiUrl: string): object {
+  if ('flow' in subject) {
+    const { flow, round, recipient } = subject;
     return {
       round: number,
       input: round.input,
@@ -46,7 +49,7 @@ function contextOf(occasion: Occasion, number: number, apiUrl: string): object {
       ...linksOf(flow, round, apiUrl, recipient),
     };
   }
-  const { missed, round } = occasion;
+  const { missed, round } = subject;
   return {
     round: number || null,
     input: round?.input ?? null,

@@ -1,7 +1,7 @@
-import type { Shift } from '../../choice/branch/shift.ts';
-import { DEFAULT_RETRIES, type Retries } from '../../choice/branch/step-run.ts';
-import type { BoundStep, Implementations } from '../../choice/definition/implement.ts';
+import type { Invocation } from '../../choice/branch/invocation.ts';
+import type { BoundStep, Implementations } from '../../choice/implementation/implement.ts';
 import type { FlowRef } from '../../choice/state/flow.ts';
+import { DEFAULT_RETRIES, type Retries } from '../../choice/state/step-run.ts';
 import type { Engine } from '../ports.ts';
 
 /** The engine inside one invocation of the steps function. */
@@ -19,7 +19,7 @@ export const RECORDING_TIME_MS = 3000;
 // Covers the difference between two machines' clocks.
 const LEASE_MARGIN_MS = 5000;
 
-export function shiftOf<Job extends FlowRef>(worker: Worker, job: Job): Shift<Job> {
+export function invocationOf<Job extends FlowRef>(worker: Worker, job: Job): Invocation<Job> {
   return {
     job,
     // A lease outlasts its invocation, so that two attempts of one step never run side by side.

@@ -43,7 +43,7 @@ export async function deliver(
       ...event,
       receivedAtMs,
       via: 'webhook',
-      byRouting: webhook.routing !== undefined,
+      foundBy: webhook.routing && 'webhook',
     });
   } catch (error) {
     return dropRefused(engine, listener, id, error);

@@ -1,8 +1,8 @@
-import { goneChannels } from '../../choice/definition/deployed.ts';
-import { screenUntaken } from '../../choice/race/screen.ts';
+import { goneChannels, isGone } from '../../choice/definition/deployed.ts';
+import { couldCount, putOff } from '../../choice/race/screen.ts';
 import { type FlowRef, refOf } from '../../choice/state/flow.ts';
-import { Known } from '../../choice/state/known.ts';
-import { drive } from '../drive.ts';
+import type { Channel, Plan } from '../../choice/state/plan.ts';
+import { loadRecord } from '../load-record.ts';
 import type { Engine } from '../ports.ts';
 import type { FlowIndex } from '../search/flow-index.ts';
 import { listFlows } from '../search/list-flows.ts';
@@ -19,10 +19,26 @@ interface Search {
 
 const searches = new WeakMap<FlowIndex, Search>();
 
-/** Rule 9. Refuses a delivery for now if this flow waits for a gone channel at the endpoint. */
-export function putOffIfAwaitedAt(engine: Engine, endpoint: string, flow: FlowRef): Promise<undefined> {
+/** Refuses a delivery for now if this flow waits for a channel whose webhook is gone, and which it may be meant for. */
+export async function putOffIfAwaited(
+  engine: Engine,
+  ref: FlowRef,
+  mayBeMeant: (plan: Plan) => readonly Channel[],
+): Promise<undefined> {
+  const flow = await loadRecord(engine.store, ref);
   const deployed = engine.catalog.get(flow.choice);
-  return drive(engine, 'sender', new Known(refOf(flow)), (known) => screenUntaken(known, endpoint, deployed));
+  const meant = couldCount(flow.round) ? mayBeMeant(flow.round.plan) : [];
+  const gone = meant.filter((channel) => isGone('webhook', channel, deployed));
+  if (gone.length === 0) return undefined;
+  const { refusal, notices } = putOff(flow, gone);
+  for (const notice of notices) engine.report(notice);
+  throw refusal;
+}
+
+export function putOffIfAwaitedAt(engine: Engine, endpoint: string, flow: FlowRef): Promise<undefined> {
+  return putOffIfAwaited(engine, flow, ({ channels }) =>
+    channels.filter((each) => each.endpoint === endpoint),
+  );
 }
 
 /** The same for a delivery that no deployed channel can verify, and whose flow is therefore unknown. */

@@ -1,13 +1,11 @@
 import { isName } from '../../choice/definition/checks.ts';
-import { deployedChannel } from '../../choice/definition/deployed.ts';
+import { armedChannel, deployedChannel } from '../../choice/definition/deployed.ts';
 import type { Delivery } from '../../choice/definition/webhook.ts';
-import { screenUnverified } from '../../choice/race/screen.ts';
 import type { FlowRef } from '../../choice/state/flow.ts';
-import { Known } from '../../choice/state/known.ts';
 import { isId } from '../../input/id.ts';
-import { drive } from '../drive.ts';
 import type { Engine, Secrets } from '../ports.ts';
 import { deliver, type WebhookAnswer } from './deliver.ts';
+import { putOffIfAwaited } from './put-off-unheard.ts';
 import { isSigned } from './read-delivery.ts';
 import { route } from './route-webhook.ts';
 
@@ -24,7 +22,7 @@ export async function receiveWebhook(
 ): Promise<WebhookAnswer | undefined> {
   const { choice, id, channel, delivery } = request;
   const webhook = deployedChannel(engine.catalog.get(choice), channel)?.webhook;
-  if (!webhook) return putOffIfAwaited(engine, request);
+  if (!webhook) return putOffUnverified(engine, request);
   const listener = { choice, channel, webhook };
   // No provider signs the URL, so a flow that the payload names comes before the one in the path.
   if (webhook.routing) return route(engine, secrets, [listener], delivery);
@@ -32,10 +30,10 @@ export async function receiveWebhook(
 }
 
 /** Nothing can check this delivery. If a round still waits for that webhook, the provider has to try again. */
-async function putOffIfAwaited(engine: Engine, request: WebhookRequest): Promise<undefined> {
+async function putOffUnverified(engine: Engine, request: WebhookRequest): Promise<undefined> {
   if (!isName(request.choice) || !isId(request.id)) return undefined;
   const deployed = engine.catalog.get(request.choice);
-  return drive(engine, 'sender', new Known(request), (known) =>
-    screenUnverified(known, request.channel, deployed),
+  return putOffIfAwaited(engine, request, (plan) =>
+    [armedChannel(plan, deployed, request.channel) ?? []].flat(),
   );
 }

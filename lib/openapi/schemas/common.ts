@@ -1,6 +1,7 @@
-import type { Reason, Verdict, VerdictName } from '../../choice/race/verdict.ts';
+import type { Verdict } from '../../choice/race/verdict.ts';
 import type { Sender, Via } from '../../choice/state/event.ts';
 import type { FlowRef } from '../../choice/state/flow.ts';
+import type { Reason, VerdictName } from '../../choice/state/items.ts';
 import { STATUSES } from '../../choice/state/round.ts';
 import type { BranchView } from '../../choice/views/branch-view.ts';
 import {

@@ -1,5 +1,5 @@
 import type { ChannelDefinition, Choice } from '../../choice/definition/choice-definition.ts';
-import { CANCEL, TIMEOUT } from '../../choice/definition/plan.ts';
+import { CANCEL, TIMEOUT } from '../../choice/state/plan.ts';
 import type { Components, Side } from '../components.ts';
 import { EMPTY, enumOf, objectOf, optional, type Schema, TEXT } from '../schema.ts';
 

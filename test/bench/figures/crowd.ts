@@ -1,6 +1,6 @@
 import { defineChoice, implement } from 'deferred-choice';
 import { VARIABLES } from '../../../lib/aws/environment.ts';
-import { implementationsOf } from '../../../lib/choice/definition/implement.ts';
+import { implementationsOf } from '../../../lib/choice/implementation/implement.ts';
 import { type OnCall, startLocalAws } from '../../../lib/local/aws/local-aws.ts';
 import { createLocalClock } from '../../../lib/local/local-clock.ts';
 import { passTime } from '../../../lib/local/pass-time.ts';

@@ -5,7 +5,7 @@ import { createHandler as createApi } from '../../../functions/api.ts';
 import { clientSettings } from '../../../lib/aws/client-settings.ts';
 import { VARIABLES } from '../../../lib/aws/environment.ts';
 import { webhookSecrets } from '../../../lib/aws/webhook-secrets.ts';
-import { implementationsOf } from '../../../lib/choice/definition/implement.ts';
+import { implementationsOf } from '../../../lib/choice/implementation/implement.ts';
 import { ROUTES } from '../../../lib/http/routes.ts';
 import { type LocalAws, type OnCall, startLocalAws } from '../../../lib/local/aws/local-aws.ts';
 import { startGateway } from '../../../lib/local/gateway.ts';

@@ -1,7 +1,7 @@
 import offer from '../../../examples/offer/choices.ts';
 import { METRICS } from '../../../lib/aws/telemetry/metric-names.ts';
 import { REJECTIONS } from '../../../lib/cdk/metrics.ts';
-import { CANCEL, TIMEOUT } from '../../../lib/choice/definition/plan.ts';
+import { CANCEL, TIMEOUT } from '../../../lib/choice/state/plan.ts';
 import { sum } from '../statistics.ts';
 import { PRICES } from './prices.ts';
 

@@ -5,7 +5,7 @@ import {
   type Implementations,
   implement,
   implementationsOf,
-} from '../../../lib/choice/definition/implement.ts';
+} from '../../../lib/choice/implementation/implement.ts';
 import type { Declared, Step } from '../checker/history.ts';
 import { webhookOf } from './provider.ts';
 

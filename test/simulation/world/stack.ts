@@ -10,7 +10,7 @@ import { timerBatches } from '../../../lib/aws/queues/timer-batch.ts';
 import type { ClientConfig, Runtime } from '../../../lib/aws/runtime.ts';
 import { processStreamBatch } from '../../../lib/aws/table/stream-batch.ts';
 import { FUNCTIONS, type FunctionName, stepTimes } from '../../../lib/aws/topology.ts';
-import type { Implementations } from '../../../lib/choice/definition/implement.ts';
+import type { Implementations } from '../../../lib/choice/implementation/implement.ts';
 import type { Engine } from '../../../lib/engine/ports.ts';
 import { isAcknowledged, Mapping, type MappingSettings } from '../aws/mapping.ts';
 import { type Message, recordOf } from '../aws/message.ts';

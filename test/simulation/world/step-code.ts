@@ -1,5 +1,5 @@
-import type { CommonContext } from '../../../lib/choice/definition/step-context.ts';
-import { endBranch, FinalError } from '../../../lib/choice/definition/step-endings.ts';
+import type { CommonContext } from '../../../lib/choice/implementation/step-context.ts';
+import { endBranch, FinalError } from '../../../lib/choice/implementation/step-endings.ts';
 import { isRefusal } from '../../../lib/input/refusal.ts';
 import type { FactOf } from '../checker/history.ts';
 import type { Counted } from '../tally.ts';

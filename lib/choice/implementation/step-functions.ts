@@ -1,8 +1,8 @@
 import type { Duration } from '../../input/duration.ts';
-import type { Choice, ChoiceDefinition } from './choice-definition.ts';
+import type { Choice, ChoiceDefinition } from '../definition/choice-definition.ts';
+import type { Entries, NameOf, Sent } from '../definition/inferred.ts';
+import type { OutputSchemas } from '../definition/outputs.ts';
 import type { ArmOptions } from './flow-types.ts';
-import type { Entries, NameOf, Sent } from './inferred.ts';
-import type { OutputSchemas } from './outputs.ts';
 import type {
   MissedContext,
   RecipientContext,

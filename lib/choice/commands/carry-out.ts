@@ -1,54 +1,41 @@
-import type { Json } from '../../input/json.ts';
 import { isRefusal, Refusal } from '../../input/refusal.ts';
 import { deadlineOf, type Wait } from '../../input/wait.ts';
-import { retry } from '../branch/branch.ts';
-import { type Catalog, noSuchChoice } from '../definition/catalog.ts';
-import type { Action } from '../state/event.ts';
+import { noSuchChoice } from '../definition/catalog.ts';
+import type { Moves } from '../moves/move.ts';
+import { armAgain } from '../race/arm.ts';
+import { retry } from '../state/branch.ts';
 import type { Flow } from '../state/flow.ts';
-import type { Known } from '../state/known.ts';
-import type { Load, Save } from '../state/move.ts';
 import { recipientNamed } from '../state/panel.ts';
+import type { CommandEffect } from '../state/receipt.ts';
 import type { Round } from '../state/round.ts';
-import { armAgain } from './arm.ts';
+import { takesAnswers } from '../state/timing.ts';
+import type { Command, CommandArrival } from './command.ts';
 import { type Invitation, invite } from './invite.ts';
-import { takesAnswers } from './timing.ts';
 
-export type Order =
-  | { readonly action: 'deadline'; readonly wait: Wait }
-  | { readonly action: 'retry'; readonly hasFailedHooks: boolean }
-  | ({ readonly action: 'invite' } & Invitation)
-  /** Without an input, the last one stays. One that the schema refuses still gets a repeat its answer. */
-  | { readonly action: 'rearm'; readonly wait: Wait; readonly input?: Json | Refusal };
-
-/** What an order does to a flow. */
-export function carryOut(
-  known: Known,
-  flow: Flow,
-  arrival: { readonly order: Order; readonly receivedAtMs: number; readonly catalog: Catalog },
-  nowMs: number,
-): Flow | Refusal | Load | Save {
-  const { order, receivedAtMs, catalog } = arrival;
+/** The flow after the command, not yet saved. */
+export function* carryOut(flow: Flow, arrival: CommandArrival): Moves<Flow | Refusal> {
+  const { command, receivedAtMs, catalog } = arrival;
   const { round } = flow;
-  switch (order.action) {
+  switch (command.action) {
     case 'deadline':
-      return moveDeadline(flow, order.wait, receivedAtMs);
+      return moveDeadline(flow, command.wait, receivedAtMs);
     case 'invite':
-      return inviteTo(flow, order, receivedAtMs);
+      return inviteTo(flow, command, receivedAtMs);
     case 'retry':
       if (round.status === 'failed') return { ...flow, round: retry(round) };
-      if (order.hasFailedHooks) return flow;
+      if (command.hasFailedHooks) return flow;
       return conflict(`Only a failed flow or hook can be retried, and this flow is ${round.status}.`);
     case 'rearm': {
       if (!round.plan.repeat) return conflict('Only a flow that repeats can be armed again.');
       if (round.status !== 'completed') {
         return conflict(`Only a flow that has ended can be armed again, and this one is ${round.status}.`);
       }
-      const { input = round.input, wait } = order;
+      const { input = round.input, wait } = command;
       const choice = catalog.get(flow.choice);
       if (!choice) return noSuchChoice(catalog, flow.choice);
       return isRefusal(input)
         ? input
-        : armAgain(known, flow, round, { choice, input, wait, atMs: receivedAtMs }, nowMs);
+        : yield* armAgain(flow, round, { choice, input, wait, atMs: receivedAtMs });
     }
   }
 }
@@ -74,10 +61,10 @@ function whyClosed(round: Round): string {
   return `round ${round.number} is ${round.candidate ? 'being decided' : 'overdue'}`;
 }
 
-export function detailsOf(order: Order, before: Flow, { round }: Flow): Partial<Action> {
-  if (order.action === 'deadline') return { deadlineMs: round.deadlineMs };
-  if (order.action !== 'invite') return {};
-  const { recipient, replaces } = order;
+export function detailsOf(command: Command, before: Flow, { round }: Flow): Partial<CommandEffect> {
+  if (command.action === 'deadline') return { deadlineMs: round.deadlineMs };
+  if (command.action !== 'invite') return {};
+  const { recipient, replaces } = command;
   const isNew = round.panel !== before.round.panel;
   return { recipient, replaces, seat: isNew ? recipientNamed(round.panel, recipient)?.seat : undefined };
 }

@@ -1,8 +1,8 @@
+import type { Choice, ChoiceDefinition } from '../definition/choice-definition.ts';
+import type { ChannelOf } from '../definition/inferred.ts';
 import type { Verdict } from '../race/verdict.ts';
 import type { FlowState } from '../views/flow-state.ts';
-import type { Choice, ChoiceDefinition } from './choice-definition.ts';
 import type { ArmOptions, FlowOf, PayloadOf, WaitOptions } from './flow-types.ts';
-import type { ChannelOf } from './inferred.ts';
 import type { OwnLinks, RecipientLinks } from './link-types.ts';
 
 interface Repeatable {

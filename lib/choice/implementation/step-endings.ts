@@ -1,4 +1,4 @@
-import { checkOutcome } from './checks.ts';
+import { checkOutcome } from '../definition/checks.ts';
 
 // Both are known by a mark and not by class, since a program may hold two copies of this package.
 const FINAL = Symbol.for('deferred-choice.final');

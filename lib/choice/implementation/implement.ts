@@ -1,10 +1,10 @@
 import { parseDuration } from '../../input/duration.ts';
 import { isObject } from '../../input/json.ts';
-import { DEFAULT_RETRIES, type Retries } from '../branch/step-run.ts';
-import { type Catalog, catalogOf } from './catalog.ts';
-import { check, checkDistinct, checking, checkOptions } from './checks.ts';
-import type { Choice, ChoiceDefinition } from './choice-definition.ts';
-import { entriesOf } from './define-choice.ts';
+import { type Catalog, catalogOf } from '../definition/catalog.ts';
+import { check, checkDistinct, checking, checkOptions } from '../definition/checks.ts';
+import type { Choice, ChoiceDefinition } from '../definition/choice-definition.ts';
+import { entriesOf } from '../definition/define-choice.ts';
+import { DEFAULT_RETRIES, type Retries } from '../state/step-run.ts';
 import type { OnlyStepFunctions, RetiredSteps, StepOptions } from './step-functions.ts';
 
 type AnyRun = (context: object) => unknown;

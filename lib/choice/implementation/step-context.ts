@@ -1,7 +1,4 @@
-import type { Miss } from '../state/items.ts';
-import type { ChoiceDefinition } from './choice-definition.ts';
-import type { RecipientOf, WithRecipients } from './flow-types.ts';
-import type { Flows } from './flows.ts';
+import type { ChoiceDefinition } from '../definition/choice-definition.ts';
 import type {
   BranchesWith,
   BranchOf,
@@ -13,9 +10,12 @@ import type {
   Read,
   ResponseOn,
   WinnerOn,
-} from './inferred.ts';
+} from '../definition/inferred.ts';
+import type { ChildOutput, OutputOf } from '../definition/outputs.ts';
+import type { Miss } from '../state/items.ts';
+import type { RecipientOf, WithRecipients } from './flow-types.ts';
+import type { Flows } from './flows.ts';
 import type { OwnLinks, RecipientLinks } from './link-types.ts';
-import type { ChildOutput, OutputOf } from './outputs.ts';
 
 export interface CommonContext {
   readonly id: string;

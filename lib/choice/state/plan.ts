@@ -28,6 +28,8 @@ export interface Channel extends Branch {
   /** The shared URL that its webhook listened at, if it was routed. */
   readonly endpoint?: string;
   readonly eventBridge?: true;
+  /** It was not recorded which of those the channel had, so it is taken to need any that are still deployed. */
+  readonly codeUnknown?: true;
 }
 
 /** With neither span, its time is worked out when the round is armed. */
@@ -52,8 +54,6 @@ export interface Plan {
   readonly hasRecipients?: true;
   readonly onInvited?: string;
   readonly reminders?: readonly Reminder[];
-  /** Such a plan does not say which of its channels had a schema or a webhook. */
-  readonly fromFormat1?: true;
 }
 
 /** False for the timeout and the cancel, which join the race without being the user's channels. */

@@ -1,5 +1,5 @@
+import type { Choice } from '../definition/choice-definition.ts';
 import type { Hook } from '../state/items.ts';
-import type { Choice } from './choice-definition.ts';
 
 /** The key of what a context holds for our own ready steps. Registered, since a program may hold two copies of this package. */
 export const ORIGIN = Symbol.for('deferred-choice.origin');

@@ -1,7 +1,7 @@
+import type { ChoiceDefinition } from '../definition/choice-definition.ts';
+import type { ChannelOf, RecipientsChannel } from '../definition/inferred.ts';
 import type { Links } from '../views/links.ts';
-import type { ChoiceDefinition } from './choice-definition.ts';
 import type { IfKnown } from './flow-types.ts';
-import type { ChannelOf, RecipientsChannel } from './inferred.ts';
 
 /** A recipient's links cover the channels that are for recipients. */
 export type RecipientLinks<Definition extends ChoiceDefinition> = IfKnown<

@@ -31,6 +31,8 @@ interface Tried {
   /** When the latest attempts failed, oldest first. */
   readonly failedAtMs?: readonly number[];
   readonly childId?: string;
+  /** Of a child that completed while this step stood failed. Retention may remove that child before a retry. */
+  readonly childOutcome?: string;
 }
 
 export type PendingRun = Tried &
@@ -81,12 +83,18 @@ export function awaitChild({ attempts, failedAtMs }: LeasedRun, childId: string)
 
 /** Sets the next attempt, if any is left. Without `retries`, none is. */
 export function fail(
-  { attempts, forgiven, failedAtMs = [], childId }: LeasedRun | ChildRun,
+  { attempts, forgiven, failedAtMs = [], childId, childOutcome }: LeasedRun | ChildRun,
   { error, loggable }: Failure,
   retries: Retries | undefined,
   nowMs: number,
 ): PendingRun | FailedRun {
-  const tried = { attempts, forgiven, failedAtMs: [...failedAtMs, nowMs].slice(-MAX_FAILURES_KEPT), childId };
+  const tried = {
+    attempts,
+    forgiven,
+    failedAtMs: [...failedAtMs, nowMs].slice(-MAX_FAILURES_KEPT),
+    childId,
+    childOutcome,
+  };
   const failure = { error: error.slice(0, MAX_ERROR_LENGTH), loggable };
   const counted = attempts - (forgiven ?? 0);
   if (!retries || counted >= retries.attempts) return { status: 'failed', ...tried, ...failure };

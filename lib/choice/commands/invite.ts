@@ -1,5 +1,12 @@
 import { Refusal } from '../../input/refusal.ts';
-import { MAX_RECIPIENTS, type Panel, type Recipient, recipientNamed, responseAt } from '../state/panel.ts';
+import {
+  askedFromMs,
+  MAX_RECIPIENTS,
+  type Panel,
+  type Recipient,
+  recipientNamed,
+  responseAt,
+} from '../state/panel.ts';
 
 export interface Invitation {
   readonly recipient: string;
@@ -20,8 +27,12 @@ export function invite(
   const invited: Recipient = {
     name,
     seat: Math.max(...recipients.map(({ seat }) => seat)) + 1,
-    firstSeat: leaving && leaving === present ? (leaving.firstSeat ?? leaving.seat) : undefined,
     invitedAtMs: atMs,
+    ...(leaving &&
+      leaving === present && {
+        firstSeat: leaving.firstSeat ?? leaving.seat,
+        firstInvitedAtMs: askedFromMs(leaving) || undefined,
+      }),
   };
 
   if (!leaving) {

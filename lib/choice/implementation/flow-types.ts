@@ -1,9 +1,17 @@
+import type { ChoiceDefinition } from '../definition/choice-definition.ts';
+import type {
+  ChannelOf,
+  Entries,
+  NameOf,
+  Read,
+  RecipientsChannel,
+  Sent,
+  WinnerOn,
+} from '../definition/inferred.ts';
+import type { ChildOutput, OutputOf } from '../definition/outputs.ts';
 import type { FlowView } from '../views/flow-view.ts';
 import type { RecipientView } from '../views/panel-view.ts';
 import type { StepView } from '../views/step-view.ts';
-import type { ChoiceDefinition } from './choice-definition.ts';
-import type { ChannelOf, Entries, NameOf, Read, RecipientsChannel, Sent, WinnerOn } from './inferred.ts';
-import type { ChildOutput, OutputOf } from './outputs.ts';
 
 // What goes into a flow and comes out of it, for the client and for a step's `flows` alike.
 

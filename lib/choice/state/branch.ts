@@ -1,6 +1,6 @@
 import { type Json, MAX_JSON_BYTES } from '../../input/json.ts';
-import { type Branch, branchOf, type Step, stepName } from '../definition/plan.ts';
-import type { CompletedRound, DecidedRound, UnfinishedRound } from '../state/round.ts';
+import { type Branch, branchOf, type Step, stepName } from './plan.ts';
+import type { CompletedRound, DecidedRound, UnfinishedRound } from './round.ts';
 import { type CompletedRun, NEW_RUN, revive, type StepRun } from './step-run.ts';
 
 export interface CurrentStep {

@@ -1,0 +1,62 @@
+import * as load from '../moves/load.ts';
+import { type Moves, now } from '../moves/move.ts';
+import { birthOf, type Flow, type FlowRef, refOf } from '../state/flow.ts';
+import { invitedHooks, remindersSetIn } from '../state/hooks.ts';
+import { belongsTo, type Entry, type Hook, type HookRun } from '../state/items.ts';
+import { type Recipient, unanswered } from '../state/panel.ts';
+import { REDELIVERY_TIME_MS } from '../state/retention.ts';
+import type { Round } from '../state/round.ts';
+import { NEW_RUN } from '../state/step-run.ts';
+import { isInTime, isUncontested } from '../state/timing.ts';
+
+/** What a hook runs for: a round that waits, or an event that missed. */
+export type HookSubject =
+  | {
+      readonly flow: Flow;
+      readonly round: Round;
+      readonly recipient?: Recipient;
+      /** Only the deadline stands in its way, and a request that came in time may yet move that. */
+      readonly isOverdue?: boolean;
+    }
+  | { readonly missed: Entry; readonly round: Round | undefined };
+
+/** The item of a hook that has none yet. Nothing if it has no reason to run. */
+export function* firstRun(hook: Hook): Moves<HookRun | undefined> {
+  const subject = yield* subjectOf(hook);
+  if (!subject) return undefined;
+  const heldUntilMs = 'missed' in subject ? subject.missed.heldUntilMs : undefined;
+  if (mayHaveRun(Math.max(hook.atMs, heldUntilMs ?? 0), yield* now())) return undefined;
+  return 'missed' in subject
+    ? blankHookRun(subject.missed, subject.missed.bornAtMs, hook)
+    : blankHookRun(subject.flow, birthOf(subject.flow), hook);
+}
+
+/** After this long, a hook without an item may be one whose item's retention is over. */
+export function mayHaveRun(dueAtMs: number, nowMs: number): boolean {
+  return nowMs >= dueAtMs + REDELIVERY_TIME_MS;
+}
+
+export function blankHookRun(flow: FlowRef, bornAtMs: number, hook: Hook): HookRun {
+  return { kind: 'hook', ...refOf(flow), version: 0, bornAtMs, hook, run: NEW_RUN };
+}
+
+/** Nothing if there is no longer a reason to run the hook. Its time tells which use of the id it is from. */
+export function* subjectOf(hook: Hook): Moves<HookSubject | undefined> {
+  const flow = yield* load.record();
+  const round = yield* load.round(flow, hook.round);
+  if (hook.cause === 'missed') {
+    // It runs even if retention has removed the flow since its event came.
+    const missed = yield* load.underKey('entry', hook.eventId);
+    if (flow.erased || missed?.event.receivedAtMs !== hook.atMs) return undefined;
+    return { missed, round: belongsTo(flow, missed) ? round : undefined };
+  }
+  if (!flow.round || !round) return undefined;
+  if (hook.cause === 'armed') return hook.atMs === round.armedAtMs ? { flow, round } : undefined;
+  const set = hook.cause === 'invited' ? invitedHooks(round) : remindersSetIn(round).map((each) => each.hook);
+  const stands = set.some(({ step, atMs }) => step === hook.step && atMs === hook.atMs);
+  if (!stands || !isUncontested(round)) return undefined;
+  const isOverdue = !isInTime(round, Math.max(yield* now(), hook.atMs));
+  if (!hook.seat) return { flow, round, isOverdue };
+  const recipient = unanswered(round.panel).find(({ seat }) => seat === hook.seat);
+  return recipient && { flow, round, recipient, isOverdue };
+}

@@ -1,0 +1,58 @@
+import type { JsonObject } from '../../input/json.ts';
+import type { FlowRef } from './flow.ts';
+import type { Hook } from './items.ts';
+
+// Messages and schedules hold jobs as they stand here, so a change of shape is a change of format.
+
+interface BaseJob extends FlowRef {
+  readonly dueAtMs?: number;
+  /** Tells a deadline that was moved back to an earlier value from that earlier one. */
+  readonly moves?: number;
+}
+
+/** Lets time decide a round. */
+export interface TimerJob extends BaseJob {
+  readonly kind: 'timer';
+  readonly round: number;
+  /** The timer has run before, and now looks at the event queue again. */
+  readonly again?: true;
+}
+
+/** Brings an event that is pending, or still in the race, up to date. */
+export interface SettleJob extends BaseJob {
+  readonly kind: 'settle';
+  readonly eventId: string;
+}
+
+export interface StepJob extends BaseJob {
+  readonly kind: 'step';
+  readonly round: number;
+  readonly index: number;
+  readonly turn: number;
+}
+
+export interface HookJob extends BaseJob {
+  readonly kind: 'hook';
+  readonly hook: Hook;
+  readonly turn: number;
+}
+
+export interface PublishJob extends BaseJob {
+  readonly kind: 'publish';
+  readonly type: 'Round Decided' | 'Round Closed';
+  readonly detail: JsonObject;
+}
+
+/** Writes or removes each of these pointers, as the record then calls for. */
+export interface PointersJob extends BaseJob {
+  readonly kind: 'pointers';
+  readonly startedAtMs: number;
+  readonly keys: readonly string[];
+}
+
+/** Removes what is left under an id whose record was erased, or removed by retention. */
+export interface SweepJob extends BaseJob {
+  readonly kind: 'sweep';
+}
+
+export type Job = TimerJob | SettleJob | StepJob | HookJob | PublishJob | PointersJob | SweepJob;
