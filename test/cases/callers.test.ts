@@ -2,7 +2,7 @@ import { FinalError } from 'deferred-choice';
 import { expect, onTestFinished, test } from 'vitest';
 import { freezeTime } from '../support/freeze-time.ts';
 import { MINUTE } from '../support/world.ts';
-import { implementedBy } from '../upgrade/choices.ts';
+import { implementedBy } from '../upgrade/since-0.1.0/choices.ts';
 import { startStack } from '../upgrade/stack.ts';
 import * as today from '../upgrade/today.ts';
 

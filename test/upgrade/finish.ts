@@ -1,19 +1,32 @@
 import { expect } from 'vitest';
 import { redrive } from '../cases/situations.ts';
-import { DAY } from '../support/world.ts';
-import { ENDINGS } from './endings.ts';
-import { recorded } from './recording.ts';
+import { DAY, TIMER_LAG } from '../support/world.ts';
+
+// The longest that a timeout waits after its deadline when no event is queued.
+const FIRST_LOOK_MS = 30_000;
 
 /** Does to each flow what its ending needs, puts the dead letters back, and lets every deadline pass. */
 export async function finish(stack) {
-  for (const [flow, { act }] of Object.entries(ENDINGS)) await act?.(stack, flow);
+  for (const [flow, { act }] of Object.entries(stack.endings)) await act?.(stack, flow);
   for (const queue of ['events', 'timers', 'steps']) await redrive(stack, queue);
   await stack.pass(10 * DAY);
 }
 
-export async function expectEndings(stack, endings = ENDINGS) {
-  for (const [flow, { outcome, history, steps, deadline, outputs }] of Object.entries(endings)) {
+export async function expectEndings(stack, endings = stack.endings) {
+  for (const [flow, ending] of Object.entries(endings)) {
+    const { isGone, mayBeOvertaken, outcome, history, steps, deadline, outputs, responses } = ending;
     const ended = await stack.read(flow);
+    if (isGone) {
+      expect.soft(ended.status, flow).toBe(404);
+      continue;
+    }
+    if (mayBeOvertaken && ended.outcome !== outcome) {
+      expect
+        .soft(await stack.history(flow), flow)
+        .toContainEqual(expect.objectContaining({ reason: 'overtaken' }));
+      expect.soft(stack.logs('overtaken'), flow).toMatchObject([{ id: ended.id }]);
+      continue;
+    }
     const calls = stack.calls.filter(({ id }) => id === ended.id);
     const found = {
       status: ended.status,
@@ -24,12 +37,19 @@ export async function expectEndings(stack, endings = ENDINGS) {
     expect.soft(found, flow).toEqual({ status: 'completed', outcome, history, steps });
     if (deadline) {
       const latenessMs = Date.parse(ended.winner?.decidedAt) - Date.parse(deadline);
-      expect.soft(latenessMs, flow).toSatisfy((ms) => ms >= 0 && ms < 3500);
+      expect.soft(latenessMs, flow).toSatisfy((ms) => ms >= 0 && ms < FIRST_LOOK_MS + TIMER_LAG);
     }
     if (outputs) expect.soft(calls.at(-1).outputs, flow).toMatchObject(outputs);
+    if (responses)
+      expect
+        .soft(
+          calls.at(-1).responses.map(({ by }) => by),
+          flow,
+        )
+        .toEqual(responses);
     for (const call of calls.filter(({ attempt }) => attempt > 1)) {
       const { id, step, round, key } = call;
-      expect.soft(recorded('calls'), flow).toContainEqual({ id, step, round, key });
+      expect.soft(stack.recorded('calls'), flow).toContainEqual({ id, step, round, key });
       if (step === 'ship') expect.soft(call.outputs, flow).toEqual({ reserve: { shelf: 17 } });
     }
   }

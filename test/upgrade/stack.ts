@@ -8,7 +8,7 @@ import { startGateway } from '../../lib/local/gateway.ts';
 import { createLocalClock } from '../../lib/local/local-clock.ts';
 import { answerOutputs } from '../../lib/local/outputs.ts';
 import { passTime } from '../../lib/local/pass-time.ts';
-import { createResources } from '../../lib/local/resources.ts';
+import * as todays from '../../lib/local/resources.ts';
 import { httpClient } from '../support/http-client.ts';
 import { SECRETS } from '../webhooks/deliveries.ts';
 
@@ -19,14 +19,17 @@ const LIMITS = { ...FUNCTIONS, steps: { ...FUNCTIONS.steps, timeoutSeconds } };
  * A deployment whose functions are updated one at a time. Unlike local mode, it never repairs.
  * `implementWith` makes the choices from a version's library. Nothing is delivered to a function before `connect`.
  */
-export async function startStack(implementWith) {
+export async function startStack(
+  implementWith,
+  { createResources = todays.createResources, retentionMs = undefined, variables = {} } = {},
+) {
   const clock = createLocalClock();
   const lines = [];
   const errors = [];
   const onError = (error) => errors.push(error);
   let intercept = (_call, proceed) => proceed();
   const aws = await startLocalAws({ clock, onError, onCall: (call, proceed) => intercept(call, proceed) });
-  const resources = await createResources(aws);
+  const resources = await createResources(aws, retentionMs);
   aws.setSecret('WEBHOOK_SECRET', SECRETS.WEBHOOK_SECRET);
   const handlers = {};
   const gateway = await startGateway({
@@ -43,6 +46,7 @@ export async function startStack(implementWith) {
     clientConfig: { ...aws.clientConfig, ...aws.inProcess },
     environment: {
       ...resources.environment,
+      ...variables,
       [VARIABLES.stepLimitMs]: String(stepLimitMs),
       [VARIABLES.url]: gateway.url,
       [VARIABLES.secrets]: JSON.stringify({ WEBHOOK_SECRET: 'WEBHOOK_SECRET' }),
@@ -88,14 +92,15 @@ export async function startStack(implementWith) {
       for (const name of names) handlers[name] = create[name](runtimeOf(name));
     },
     connect() {
-      for (const name of ['relay', 'events', 'timers', 'steps']) {
-        const options = { ...LIMITS[name], reportBatchItemFailures: true, onError };
-        const handler = (event, context) => handlers[name](event, context);
-        mappings[name] =
-          name === 'relay'
-            ? aws.consumeStream(resources.table, { ...options, filters: RELAY_FILTERS }, handler)
-            : aws.consumeQueue(resources.queues[name], options, handler);
+      const optionsOf = (name) => ({ ...LIMITS[name], reportBatchItemFailures: true, onError });
+      const invoke = (name) => (event, context) => handlers[name](event, context);
+      const relay = { ...optionsOf('relay'), filters: RELAY_FILTERS };
+      mappings.relay = aws.consumeStream(resources.table, relay, invoke('relay'));
+      for (const [source, queue] of Object.entries(resources.queues)) {
+        const name = source === 'retries' ? 'events' : source;
+        mappings[source] = aws.consumeQueue(queue, optionsOf(name), invoke(name));
       }
+      if (retentionMs) mappings.expiry = aws.expireItems(resources.table);
     },
     async close() {
       await gateway.close();

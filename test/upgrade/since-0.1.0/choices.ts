@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-// The recording was made under these definitions.
+// The recordings were made under these definitions.
 
 const Note = z.strictObject({ note: z.string().optional() });
 

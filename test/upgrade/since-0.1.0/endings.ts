@@ -1,21 +1,12 @@
-import { expect } from 'vitest';
-import { deliver } from '../cases/webhook.ts';
-import { yes } from './arrange.ts';
-import { linkOf } from './recording.ts';
-
-const gets = (verdict, duplicate, request) => async (stack, flow) =>
-  expect((await request(stack, flow)).body, flow).toMatchObject({ verdict, duplicate });
-const wins = (request) => gets('won', false, request);
-const succeeds = (request) => async (stack, flow) =>
-  expect((await request(stack, flow)).status, flow).toBeLessThan(300);
+import { deliver } from '../../cases/webhook.ts';
+import { gets, post, submit, succeeds, wins } from '../acts.ts';
+import { yes } from './states.ts';
 
 const accept = (stack, flow) => stack.send(flow, 'accept', yes, 'e-1');
-const submit = (channel, payload) => (stack, flow) => stack.request('POST', linkOf(flow, channel), payload);
 const pay = (stack, flow) => deliver(stack, flow, 'paid', yes, 'msg/1');
-const post = (action, body?, key?) => (stack, flow) => stack.post(flow, action, body, key);
 
-const ACCEPTED = { outcome: 'accepted', history: ['accept won'], steps: ['reserve 1', 'ship 1'] };
-const EXPIRED = { outcome: 'expired', history: ['timeout won'], steps: ['expire 1'] };
+export const ACCEPTED = { outcome: 'accepted', history: ['accept won'], steps: ['reserve 1', 'ship 1'] };
+export const EXPIRED = { outcome: 'expired', history: ['timeout won'], steps: ['expire 1'] };
 const REFERRED = { outcome: 'referred', history: ['refer won'], steps: ['ship 1'] };
 const CANCELLED = { outcome: 'cancelled', history: ['cancel won'], steps: [] };
 const DISARMED = { outcome: 'disarmed', history: ['timeout won'], steps: ['remind 1'] };
