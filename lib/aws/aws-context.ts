@@ -4,7 +4,8 @@ import { clientSettings } from './client-settings.ts';
 import { required, VARIABLES } from './environment.ts';
 import { randomHex } from './random-hex.ts';
 import type { Runtime } from './runtime.ts';
-import { DynamoStore, type StoreSettings } from './table/dynamo-store.ts';
+import { DynamoStore } from './table/dynamo-store.ts';
+import type { StoreSettings } from './table/store-settings.ts';
 import type { Telemetry } from './telemetry/telemetry.ts';
 
 export function storeSettings({ environment, clock, clientConfig }: Runtime): StoreSettings {

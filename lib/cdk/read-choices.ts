@@ -30,7 +30,7 @@ export async function readChoices(module: string, options: BundlingOptions): Pro
       name,
       winners: [...choice.plan.channels.map((channel) => channel.name), 'timeout', 'cancel'],
       secrets: secretsOf(choice),
-      patterns: patternsOf(choice),
+      patterns: patternsOf(choice.definition.channels),
       unfitForms: await unfitForms(choice),
     }))));`;
   const { file } = await buildTrial(entry, { ...options, externalModules: [] });

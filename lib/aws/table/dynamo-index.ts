@@ -1,10 +1,10 @@
 import { BatchGetItemCommand, QueryCommand } from '@aws-sdk/client-dynamodb';
 import { type FlowIndex, type Listed, type Stretch, take } from '../../engine/search/flow-index.ts';
 import { chunksOf } from '../../input/chunks.ts';
-import type { StoreSettings } from './dynamo-store.ts';
 import { keyOf } from './item-keys.ts';
 import { listedAt, listShards } from './list-keys.ts';
 import { newestIn, type PagedQuery, queryPages } from './query-pages.ts';
+import type { StoreSettings } from './store-settings.ts';
 import { TABLE } from './table-schema.ts';
 
 // Of 10,000 flows a shard has about 625, so all of them fit with room to spare.

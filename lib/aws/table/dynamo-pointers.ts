@@ -2,10 +2,10 @@ import { BatchWriteItemCommand, type WriteRequest } from '@aws-sdk/client-dynamo
 import type { PointersJob } from '../../choice/state/job.ts';
 import type { Listed, Stretch } from '../../engine/search/flow-index.ts';
 import { chunksOf } from '../../input/chunks.ts';
-import type { StoreSettings } from './dynamo-store.ts';
 import { listedAt } from './list-keys.ts';
 import { encodePointer, keyOfPointer, pointerPartition } from './pointer-format.ts';
 import { newestIn, queryPages } from './query-pages.ts';
+import type { StoreSettings } from './store-settings.ts';
 import { TABLE } from './table-schema.ts';
 
 const WRITES_IN_A_BATCH = 25;

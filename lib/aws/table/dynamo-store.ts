@@ -1,7 +1,6 @@
 import {
   type ConditionalCheckFailedException,
   DeleteItemCommand,
-  type DynamoDBClient,
   GetItemCommand,
   PutItemCommand,
   QueryCommand,
@@ -16,7 +15,6 @@ import type { PointersJob } from '../../choice/state/job.ts';
 import { keyOfItem } from '../../choice/state/keys.ts';
 import { LISTS, type ListItems, type ListName } from '../../choice/state/positions.ts';
 import { expiresAtMs } from '../../choice/state/retention.ts';
-import type { Clock } from '../../engine/clock.ts';
 import type { Page, Range, Saved, Store } from '../../engine/ports.ts';
 import type { Listed, Stretch } from '../../engine/search/flow-index.ts';
 import { type Attributes, FORMAT, numberValue } from './attributes.ts';
@@ -24,16 +22,9 @@ import { readPointers, writePointers } from './dynamo-pointers.ts';
 import { decodeItem, encodeDecision, encodeItem, hashOf } from './item-format.ts';
 import { keyOf, partitionOf } from './item-keys.ts';
 import { queryPages } from './query-pages.ts';
+import type { StoreSettings } from './store-settings.ts';
 import { TABLE } from './table-schema.ts';
 import { countingUpdate } from './tally-attributes.ts';
-
-export interface StoreSettings {
-  readonly client: DynamoDBClient;
-  readonly table: string;
-  readonly clock: Clock;
-  /** @default items are kept */
-  readonly retentionSeconds?: number;
-}
 
 const ITEMS_IN_A_PAGE = 50;
 

@@ -1,7 +1,6 @@
 import type { JsonObject } from '../../input/json.ts';
 import { compilePattern } from '../../input/pattern.ts';
 import { check, checkOptions } from './checks.ts';
-import type { Choice } from './choice-definition.ts';
 
 /** An event as EventBridge delivers it. Name your own `Detail` where a function takes one. */
 // biome-ignore lint/suspicious/noExplicitAny: the pattern says what the detail holds, and the channel's schema checks the result
@@ -46,8 +45,10 @@ export function checkEventBridge(source: EventBridgeSource | undefined, what: st
 }
 
 /** What a choice needs rules for. */
-export function patternsOf({ definition }: Choice): ChannelPattern[] {
-  return definition.channels.flatMap(({ name, eventBridge }) =>
+export function patternsOf(
+  channels: readonly { readonly name: string; readonly eventBridge?: EventBridgeSource }[],
+): ChannelPattern[] {
+  return channels.flatMap(({ name, eventBridge }) =>
     eventBridge ? [{ channel: name, pattern: eventBridge.pattern as JsonObject }] : [],
   );
 }
