@@ -38,7 +38,7 @@ function entryOf(name: FunctionName, modules: UserModules, hasSecrets: boolean):
     case 'timers':
       return handlerOnChoices();
     case 'steps':
-      return handlerOn(modules.steps, 'implementationsOf', 'lib/choice/definition/implement');
+      return handlerOn(modules.steps, 'implementationsOf', 'lib/choice/implementation/implement');
     case 'relay':
       return handler('');
   }

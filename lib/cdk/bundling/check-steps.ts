@@ -50,7 +50,7 @@ export async function checkSteps(
 
 function comparing(modules: UserModules): string {
   return `
-    export { implement } from ${ownModule('lib/choice/definition/implement')};
+    export { implement } from ${ownModule('lib/choice/implementation/implement')};
     import { disagreement } from ${ownModule('lib/cdk/bundling/disagreement')};
     import * as choices from ${JSON.stringify(modules.choices)};
     import * as steps from ${JSON.stringify(modules.steps)};
