@@ -5,24 +5,27 @@ import { parseBody, readFields } from '../../input/body.ts';
 import { parseId } from '../../input/id.ts';
 import type { Json } from '../../input/json.ts';
 import { Refusal } from '../../input/refusal.ts';
+import { asRefusal, orRefuse } from './as-refusal.ts';
 import { openEnvelope } from './event-envelope.ts';
 import { hearingsOf, listenersOf, type MessageFields } from './event-listeners.ts';
 import { originOfRecord } from './origin.ts';
 
 const FIELDS = ['choice', 'id', 'channel', 'eventId', 'payload', 'by'] as const;
+// Reading does no I/O, so whatever it throws would be thrown again on every try.
+const UNREADABLE = 'The message cannot be read';
 
 /** An EventBridge event may be for several choices, and one's fault does not keep it from the others. */
 export interface Reading {
   readonly requests: readonly EventRequest[];
-  readonly error?: unknown;
+  readonly error?: Refusal;
 }
 
 /** Reads a message of the event queue: our own, bare or in an envelope, or an event that channels listen for. */
 export function readEventMessage(catalog: Catalog, record: SQSRecord): Reading[] {
   try {
     return readingsOf(catalog, record);
-  } catch (error) {
-    return [{ requests: [], error }];
+  } catch (thrown) {
+    return [{ requests: [], error: asRefusal(thrown, UNREADABLE) }];
   }
 }
 
@@ -44,20 +47,22 @@ function readingsOf(catalog: Catalog, record: SQSRecord): Reading[] {
   });
   if (!busEvent) return [{ requests: [requestOf(readFields(parseBody(Buffer.from(text)), FIELDS))] }];
 
-  const listening = [...catalog.values()].filter((choice) => listenersOf(choice, busEvent).length > 0);
-  if (listening.length === 0) return [{ requests: [requestOf(messageInDetail(busEvent.detail))] }];
-  return listening.map((choice) => {
+  const readings = [...catalog.values()].flatMap((choice): Reading[] => {
     try {
-      return {
-        requests: hearingsOf(choice, busEvent).map(([first, ...later]) => ({
-          ...requestOf(first.message()),
-          alsoMatched: later.map(({ channel, message }) => ({ channel, read: () => requestOf(message()) })),
+      const listeners = listenersOf(choice, busEvent);
+      const requests = hearingsOf(choice, listeners, busEvent).map(([first, ...later]) => ({
+        ...requestOf(first.message()),
+        alsoMatched: later.map(({ channel, message }) => ({
+          channel,
+          read: () => orRefuse(UNREADABLE, () => requestOf(message())),
         })),
-      };
-    } catch (error) {
-      return { requests: [], error };
+      }));
+      return listeners.length > 0 ? [{ requests }] : [];
+    } catch (thrown) {
+      return [{ requests: [], error: asRefusal(thrown, UNREADABLE) }];
     }
   });
+  return readings.length > 0 ? readings : [{ requests: [requestOf(messageInDetail(busEvent.detail))] }];
 }
 
 function messageInDetail(detail: Record<string, Json>): MessageFields {

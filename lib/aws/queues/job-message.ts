@@ -1,6 +1,7 @@
 import type { Job } from '../../choice/state/job.ts';
 import { parseBody } from '../../input/body.ts';
 import { escapeCharacters } from '../../input/escape.ts';
+import { isId } from '../../input/id.ts';
 import { isObject } from '../../input/json.ts';
 import { Refusal } from '../../input/refusal.ts';
 
@@ -13,7 +14,7 @@ export function toMessage(value: unknown): string {
 
 export function readJob(body: string): Job {
   const job = parseBody(Buffer.from(body), Infinity);
-  const isJob = isObject(job) && KINDS.some((kind) => kind === job.kind) && job.choice && job.id;
+  const isJob = isObject(job) && KINDS.some((kind) => kind === job.kind) && isId(job.choice) && isId(job.id);
   if (isJob) return job as unknown as Job;
   throw new Refusal('malformed', 'The message is not a job. Events belong on the event queue.');
 }
