@@ -1,5 +1,6 @@
 import { type ApiHandler, apiHandler } from '../lib/api/api-handler.ts';
 import { awsContext, storeSettings } from '../lib/aws/aws-context.ts';
+import { HURRIED, PATIENT, type Patience } from '../lib/aws/client-settings.ts';
 import { VARIABLES } from '../lib/aws/environment.ts';
 import { lambdaRuntime, type Runtime } from '../lib/aws/runtime.ts';
 import { dynamoIndex } from '../lib/aws/table/dynamo-index.ts';
@@ -13,13 +14,24 @@ export function createHandler(
   secretsOn?: (runtime: Runtime) => Secrets,
 ): ApiHandler {
   const telemetry = telemetryFor(runtime);
-  const settings = storeSettings(runtime);
-  return apiHandler({
-    engine: { ...awsContext(settings, telemetry), catalog },
-    index: dynamoIndex(settings),
-    secrets: secretsOn?.(runtime),
-    baseUrl: runtime.environment[VARIABLES.url],
-    onError: (error, fields) =>
-      telemetry.log('error', 'error', 'Request failed', { ...fields, ...errorFields(error) }),
-  });
+  const secrets = secretsOn?.(runtime);
+  const handlerWith = (patience: Patience): ApiHandler => {
+    const settings = storeSettings(runtime, patience);
+    return apiHandler({
+      engine: { ...awsContext(settings, telemetry), catalog },
+      index: dynamoIndex(settings),
+      secrets,
+      baseUrl: runtime.environment[VARIABLES.url],
+      onError: (error, fields) =>
+        telemetry.log('error', 'error', 'Request failed', { ...fields, ...errorFields(error) }),
+    });
+  };
+  const patient = handlerWith(PATIENT);
+  // Made when first needed, so that other requests' cold starts do not wait for a second client.
+  let hurried: ApiHandler | undefined;
+  return (event) => {
+    if (!event.routeKey.includes(' /hooks/') && !event.queryStringParameters?.wait) return patient(event);
+    hurried ??= handlerWith(HURRIED);
+    return hurried(event);
+  };
 }

@@ -2,9 +2,11 @@ import { awsContext, storeSettings } from '../lib/aws/aws-context.ts';
 import { required } from '../lib/aws/environment.ts';
 import { consumerFor } from '../lib/aws/queues/consumer.ts';
 import type { QueueHandler } from '../lib/aws/queues/queue-batch.ts';
+import { runawayStopper } from '../lib/aws/queues/runaway-stopper.ts';
 import { processStepBatch } from '../lib/aws/queues/step-batch.ts';
 import { lambdaRuntime, type Runtime } from '../lib/aws/runtime.ts';
 import type { Implementations } from '../lib/choice/implementation/implement.ts';
+import type { WatchedWorker } from '../lib/engine/steps/attempt.ts';
 
 export function createHandler(
   implementations: Implementations,
@@ -17,8 +19,26 @@ export function createHandler(
   };
   const apiUrl = required(runtime.environment, 'url');
   const stepLimitMs = Number(required(runtime.environment, 'stepLimitMs'));
-  return (event, invocation) => {
-    const endsAtMs = runtime.clock.nowMs() + invocation.getRemainingTimeInMillis();
-    return processStepBatch(consumer, { ...engine, implementations, apiUrl, stepLimitMs, endsAtMs }, event);
+  const stopRunaway = runawayStopper(runtime, consumer.telemetry);
+  return async (event, invocation) => {
+    const startedAtMs = runtime.clock.nowMs();
+    let hasRunaway = false;
+    const worker: WatchedWorker = {
+      ...engine,
+      implementations,
+      apiUrl,
+      stepLimitMs,
+      endsAtMs: startedAtMs + invocation.getRemainingTimeInMillis(),
+      onRunaway(): void {
+        hasRunaway = true;
+      },
+    };
+    const response = await processStepBatch(consumer, worker, event);
+    if (hasRunaway) {
+      const failedIds = response.batchItemFailures.map(({ itemIdentifier }) => itemIdentifier);
+      const handled = event.Records.filter(({ messageId }) => !failedIds.includes(messageId));
+      await stopRunaway(handled, startedAtMs);
+    }
+    return response;
   };
 }

@@ -15,6 +15,8 @@ export interface Runtime {
   readonly clientConfig: ClientConfig;
   /** Takes one line of JSON: a log line or a set of metrics. */
   writeLine(line: string): void;
+  /** Absent where the process is not the handler's alone, as in local mode. */
+  endProcess?(): void;
 }
 
 export const lambdaRuntime: Runtime = {
@@ -23,4 +25,5 @@ export const lambdaRuntime: Runtime = {
   clientConfig: {},
   // Lambda wraps what goes through `console`, and CloudWatch would then find no metrics in it.
   writeLine: (line) => process.stdout.write(`${line}\n`),
+  endProcess: () => process.exit(1),
 };

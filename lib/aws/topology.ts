@@ -8,7 +8,8 @@ export const FUNCTIONS = {
   // deadline dead-letters nothing.
   events: { timeoutSeconds: 30, memoryMiB: 512, batchSize: 10, maxReceiveCount: 10 },
   // Many receives, so that a timer outlasts an outage of more than an hour before it is dead-lettered.
-  timers: { timeoutSeconds: 10, memoryMiB: 256, batchSize: 10, maxReceiveCount: 100 },
+  // Its time holds a look at the queues whose count stalls, and then a write that stalls too.
+  timers: { timeoutSeconds: 20, memoryMiB: 256, batchSize: 10, maxReceiveCount: 100 },
   // Most of its time goes into its calls. More batches at once are paid for only under load, and more memory always.
   // Lambda keeps each item's changes in order, which is all the order that the relay needs.
   relay: { timeoutSeconds: 60, memoryMiB: 256, batchSize: 100, batchesPerShard: 5 },
@@ -36,6 +37,9 @@ export interface QueueSet<Queue> {
 export const EVENT_VISIBILITY_SECONDS = 60;
 export const EVENT_RECEIVES = 1;
 
+/** Less than AWS advises, since a timer that failed is late until it comes again, and it has receives to spare. */
+export const TIMER_VISIBILITY_SECONDS = 60;
+
 /** AWS advises six times the function's timeout, which leaves room for throttled invocations. */
 export function visibilitySeconds(timeoutSeconds: number): number {
   return 6 * timeoutSeconds;
@@ -52,3 +56,6 @@ export function stepTimes(chosenSeconds: number): { stepLimitMs: number; timeout
     timeoutSeconds: Math.min(chosenSeconds + CHAINING_SECONDS, LONGEST_TIMEOUT_SECONDS),
   };
 }
+
+/** The metric that counts the steps function's processes that were ended on purpose, to stop a step. */
+export const STOPPED_STEPS = 'StoppedSteps';

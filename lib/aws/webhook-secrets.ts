@@ -1,6 +1,6 @@
 import { GetSecretValueCommand, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import type { Secrets } from '../engine/ports.ts';
-import { clientSettings } from './client-settings.ts';
+import { clientSettings, HURRIED } from './client-settings.ts';
 import { required } from './environment.ts';
 import type { Runtime } from './runtime.ts';
 import { errorFields, telemetryFor } from './telemetry/telemetry.ts';
@@ -24,7 +24,7 @@ interface Cached {
 export function webhookSecrets(runtime: Runtime): Secrets {
   const { environment, clock, clientConfig } = runtime;
   const telemetry = telemetryFor(runtime);
-  const client = new SecretsManagerClient(clientSettings(clientConfig));
+  const client = new SecretsManagerClient(clientSettings(clientConfig, HURRIED));
   const ids = new Map<string, string>(Object.entries(JSON.parse(required(environment, 'secrets'))));
   const cache = new Map<string, Cached>();
 

@@ -79,7 +79,7 @@ export function createHandlers(
   // Without a domain of its own, the API names the one that each request came to.
   if (domain) api.setVariables({ url });
   if (hasSecrets) api.readSecrets(secrets);
-  steps.setVariables({ url, stepLimitMs: String(stepLimitMs) });
+  steps.setVariables({ url, stepLimitMs: String(stepLimitMs), stepQueueUrl: queues.sources.steps.queueUrl });
   // Before a timeout, it looks for timely events: in the two queues, and among the flow's entries.
   const { events: eventQueue, retries } = queues.sources;
   timers.setVariables({ eventQueueUrl: eventQueue.queueUrl, retryQueueUrl: retries.queueUrl });

@@ -7,6 +7,7 @@ import {
   FUNCTIONS,
   type QueueReader,
   type QueueSet,
+  TIMER_VISIBILITY_SECONDS,
   visibilitySeconds,
 } from '../aws/topology.ts';
 import { type DeferredChoiceProps, stepTimesOf } from './props.ts';
@@ -38,14 +39,14 @@ export function createQueues(
     reason: 'This is a dead-letter queue itself: the failure destination of the stream.',
   });
 
-  const source = (id: string, reader: QueueReader, timeoutSeconds: number): Queue =>
+  const source = (id: string, reader: QueueReader, hiddenSeconds: number): Queue =>
     queue(id, {
-      visibilityTimeout: Duration.seconds(visibilitySeconds(timeoutSeconds)),
+      visibilityTimeout: Duration.seconds(hiddenSeconds),
       retentionPeriod: RETENTION,
       deadLetterQueue: { queue: deadLetters[reader], maxReceiveCount: FUNCTIONS[reader].maxReceiveCount },
     });
 
-  const retries = source('EventRetryQueue', 'events', FUNCTIONS.events.timeoutSeconds);
+  const retries = source('EventRetryQueue', 'events', visibilitySeconds(FUNCTIONS.events.timeoutSeconds));
   // Events move here while the deploy that adds this queue still runs. Only RETAIN keeps it if that deploy rolls back.
   // It has no name of its own, so one that is left behind blocks no later deploy.
   if (removalPolicy !== RemovalPolicy.DESTROY) retries.applyRemovalPolicy(RemovalPolicy.RETAIN);
@@ -59,8 +60,8 @@ export function createQueues(
         deadLetterQueue: { queue: retries, maxReceiveCount: EVENT_RECEIVES },
       }),
       retries,
-      timers: source('TimerQueue', 'timers', FUNCTIONS.timers.timeoutSeconds),
-      steps: source('StepQueue', 'steps', stepTimesOf(stepsFunction).timeoutSeconds),
+      timers: source('TimerQueue', 'timers', TIMER_VISIBILITY_SECONDS),
+      steps: source('StepQueue', 'steps', visibilitySeconds(stepTimesOf(stepsFunction).timeoutSeconds)),
     },
   };
 }

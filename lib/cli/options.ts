@@ -67,6 +67,12 @@ export function parsePort(text: string): number {
   throw new InvalidArgumentError('A port is a whole number from 0 to 65535.');
 }
 
+export function parseQueueName(text: string): string {
+  const name = text.replace(/^.*[/:]/, '');
+  if (/^[\w-]{1,80}$/.test(name)) return name;
+  throw new InvalidArgumentError("Give a queue's name, URL or ARN.");
+}
+
 export function countUpTo(most: number): (text: string) => number {
   return (text) => {
     if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);

@@ -9,6 +9,7 @@ import {
   LONGEST_TIMEOUT_SECONDS,
   type QueueReader,
   type Source,
+  TIMER_VISIBILITY_SECONDS,
   visibilitySeconds,
 } from '../aws/topology.ts';
 import type { LocalAws, LocalQueue } from './aws/local-aws.ts';
@@ -53,7 +54,7 @@ export async function createResources(aws: LocalAws, retentionMs?: number): Prom
       durable: true,
     }),
     retries,
-    timers: queue('timers', 'timers', visibilitySeconds(FUNCTIONS.timers.timeoutSeconds)),
+    timers: queue('timers', 'timers', TIMER_VISIBILITY_SECONDS),
     // The steps are not loaded yet, so this allows for any time limit that they may set.
     steps: queue('steps', 'steps', LONGEST_TIMEOUT_SECONDS + 60),
   };

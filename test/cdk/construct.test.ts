@@ -32,11 +32,16 @@ describe('by default', () => {
     ]);
   });
 
-  test('destroy leaves only the table and the two log groups', () => {
+  test('destroy leaves only the table, the two log groups and the retry queue', () => {
     const left = Object.values<{ Type: string; DeletionPolicy?: string }>(template.toJSON().Resources)
       .filter(({ DeletionPolicy }) => DeletionPolicy?.startsWith('Retain'))
       .map(({ Type }) => Type);
-    expect(left.sort()).toEqual(['AWS::DynamoDB::Table', 'AWS::Logs::LogGroup', 'AWS::Logs::LogGroup']);
+    expect(left.sort()).toEqual([
+      'AWS::DynamoDB::Table',
+      'AWS::Logs::LogGroup',
+      'AWS::Logs::LogGroup',
+      'AWS::SQS::Queue',
+    ]);
   });
 
   test.each([
@@ -129,20 +134,38 @@ describe('by default', () => {
     );
   });
 
-  test('a queue hides a message for six timeouts, and its dead letters outlive it', () => {
+  test('each queue hides a message for longer than its function runs, and dead letters outlive it', () => {
     const all = template.toJSON().Resources;
+    const nameOf = (arn) => arn['Fn::GetAtt'][0].replace(/^Offers|[0-9A-F]{8}$/g, '');
     const mappings = properties(template, 'AWS::Lambda::EventSourceMapping').filter(
       (m) => !m.StartingPosition,
     );
-    expect(mappings).toHaveLength(3);
-    for (const mapping of mappings) {
-      const queue = all[mapping.EventSourceArn['Fn::GetAtt'][0]].Properties;
-      const deadLetters = all[queue.RedrivePolicy.deadLetterTargetArn['Fn::GetAtt'][0]].Properties;
-      expect(queue.VisibilityTimeout).toBe(6 * all[mapping.FunctionName.Ref].Properties.Timeout);
-      expect(deadLetters.MessageRetentionPeriod).toBeGreaterThan(queue.MessageRetentionPeriod);
+    const rows = mappings.map((mapping) => {
+      const { VisibilityTimeout, RedrivePolicy, MessageRetentionPeriod } =
+        all[mapping.EventSourceArn['Fn::GetAtt'][0]].Properties;
+      const { deadLetterTargetArn, maxReceiveCount } = RedrivePolicy;
+      expect(MessageRetentionPeriod).toBe(Duration.days(7).toSeconds());
       expect(mapping.FunctionResponseTypes).toEqual(['ReportBatchItemFailures']);
       expect(mapping.MaximumBatchingWindowInSeconds).toBeUndefined();
-    }
+      const timeouts = VisibilityTimeout / all[mapping.FunctionName.Ref].Properties.Timeout;
+      return [nameOf(mapping.EventSourceArn), timeouts, maxReceiveCount, nameOf(deadLetterTargetArn)];
+    });
+
+    expect(rows).toEqual([
+      ['EventQueue', 2, 1, 'EventRetryQueue'],
+      ['EventRetryQueue', 6, 10, 'EventDeadLetters'],
+      ['TimerQueue', 3, 100, 'TimerDeadLetters'],
+      ['StepQueue', 6, 20, 'StepDeadLetters'],
+    ]);
+    for (const name of ['Event', 'Timer', 'Step'])
+      expect(named(template, 'AWS::SQS::Queue', `Offers${name}DeadLetters`).MessageRetentionPeriod).toBe(
+        Duration.days(14).toSeconds(),
+      );
+  });
+
+  test('a rollback of the deploy that creates the retry queue keeps it', () => {
+    const kept = Object.keys(template.findResources('AWS::SQS::Queue', { DeletionPolicy: 'Retain' }));
+    expect(kept).toEqual([expect.stringMatching(/^OffersEventRetryQueue/)]);
   });
 
   test('the stream is read from its start, and gives a record up before it would be trimmed', () => {

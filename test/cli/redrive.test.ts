@@ -30,6 +30,26 @@ async function start(implemented = offerSteps) {
 
 const states = (world) => world.deadLetters().map(({ state }) => state);
 
+test('--from takes the events of a retry queue that a rollback left behind', async () => {
+  const { world, json, text } = await start();
+  await world.start('offer/o-1');
+  const left = world.aws.createQueue({ name: 'Offer-OffersEventRetryQueue-abc' });
+  const { MessageId } = await new SQSClient(world.aws.clientConfig).send(
+    new SendMessageCommand({ QueueUrl: left.url, MessageBody: JSON.stringify(ACCEPT) }),
+  );
+
+  expect(await text('redrive', '--from', left.name)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('redrive events --from'),
+  });
+  const { body } = await json('redrive', 'events', '--from', left.url);
+  await world.idle();
+
+  expect(body.queues).toEqual([{ queue: 'events', found: 1, redriven: 1, failures: [] }]);
+  expect(await world.history('offer/o-1')).toMatchObject([{ eventId: MessageId, verdict: 'won' }]);
+  expect(world.aws.messages(left)).toEqual([]);
+});
+
 describe('an event without an id of its own', () => {
   test('that was stored before it was dead-lettered is still one event', async () => {
     const { world, json } = await start();

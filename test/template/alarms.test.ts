@@ -78,10 +78,22 @@ test.each([
   ['steps', 'StepBacklog'],
 ])('within ten minutes, a stopped %s function raises %s', async (name, alarm) => {
   const stack = await deployed();
-  stack.mappings.get(stack.functionId(name)).pause();
+  for (const mapping of stack.mappings.get(stack.functionId(name))) mapping.pause();
   await oneFlow(stack);
 
   expect(await alarmsWithin(stack, 10)).toEqual([alarm]);
+});
+
+test('within ten minutes, a retry queue that is not read raises RetryBacklog', async () => {
+  const stack = await deployed();
+  const events = stack.functionId('events');
+  const [, ofRetries] = stack.mappings.get(events);
+  ofRetries.pause();
+  stack.troubles.set(events, 'throttled');
+  await oneFlow(stack);
+  stack.troubles.clear();
+
+  expect(await alarmsWithin(stack, 10)).toEqual(['FunctionThrottles', 'RetryBacklog']);
 });
 
 test('delayed timers, a delayed reminder and late senders raise nothing', async () => {

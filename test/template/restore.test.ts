@@ -30,7 +30,7 @@ const { links } = await before.start('offer/linked');
 const { deadlineMs } = await before.start('offer/unanswered', { timeout: '1 day' });
 for (const id of ['done', 'running', 'answered-since']) await before.start(`offer/${id}`);
 await before.post('offer/done/events/accept');
-before.mappings.get(before.functionId('steps')).pause();
+for (const mapping of before.mappings.get(before.functionId('steps'))) mapping.pause();
 await before.post('offer/running/events/accept');
 const backup = await before.items();
 

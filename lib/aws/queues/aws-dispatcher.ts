@@ -4,7 +4,7 @@ import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { isWork, runsAtMs } from '../../choice/outbox/jobs.ts';
 import type { Job } from '../../choice/state/job.ts';
 import type { Dispatcher } from '../../engine/ports.ts';
-import { clientSettings } from '../client-settings.ts';
+import { clientSettings, type Patience } from '../client-settings.ts';
 import { required, VARIABLES } from '../environment.ts';
 import type { Runtime } from '../runtime.ts';
 import { toMessage } from './job-message.ts';
@@ -20,7 +20,7 @@ const SCHEDULE_LEAD_MS = 10 * 60_000;
 const DEFER_MS = 1000;
 const CALLS_AT_ONCE = 8;
 // A relay that waits on a delete holds up its next batch, and a schedule that is left deletes itself anyway.
-const DELETE_LIMIT_MS = 1500;
+const FOR_DELETES: Patience = { tryMs: 1500, callMs: 1500 };
 
 export function awsDispatcher({ environment, clock, clientConfig }: Omit<Runtime, 'writeLine'>): Dispatcher {
   const settings = clientSettings(clientConfig);
@@ -35,7 +35,7 @@ export function awsDispatcher({ environment, clock, clientConfig }: Omit<Runtime
     deadLetterArn: required(environment, 'scheduleDeadLetterArn'),
   };
   // One try only: the SDK's pauses between tries would hold up the branches behind it.
-  const impatient = new SchedulerClient({ ...clientSettings(clientConfig, DELETE_LIMIT_MS), maxAttempts: 1 });
+  const impatient = new SchedulerClient({ ...clientSettings(clientConfig, FOR_DELETES), maxAttempts: 1 });
   const deleteSchedule = scheduleDeleter({ ...schedules, client: impatient }, clock);
   const bus = environment[VARIABLES.eventBus];
   const events = bus && {

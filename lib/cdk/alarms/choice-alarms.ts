@@ -22,7 +22,7 @@ export function choiceAlarms(scope: Construct, metrics: ChoiceMetrics): Alarm[] 
     alarm(scope, `LateTimers-${name}`, {
       metric: metrics.metric('TimerLateness', { statistic: Stats.MAXIMUM }),
       above: MAX_LATENESS.toMilliseconds(),
-      meaning: `A timeout of "${name}" was written more than ${MAX_LATENESS.toHumanString()} after its deadline.`,
+      meaning: `A deadline's timer of "${name}" ran more than ${MAX_LATENESS.toHumanString()} after it was due.`,
     }),
     ...(metrics.choice.secrets.length > 0 ? [refusedDeliveries(scope, metrics)] : []),
   ];

@@ -3,7 +3,7 @@ import { type Alarm, MathExpression, Metric, Stats } from 'aws-cdk-lib/aws-cloud
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
 import { NAMESPACE } from '../../aws/telemetry/metric-names.ts';
-import type { FunctionName } from '../../aws/topology.ts';
+import { type FunctionName, STOPPED_STEPS } from '../../aws/topology.ts';
 import type { Schedules } from '../schedules.ts';
 import { alarm, ONCE_IN_TEN } from './alarm.ts';
 
@@ -29,32 +29,36 @@ export function ofEachFunction(functions: Functions, metric: 'Errors' | 'Throttl
 export function failureAlarms(scope: Construct, { deployment, functions, api, schedules }: Watched): Alarm[] {
   const onFirst = (id: string, metric: Metric | MathExpression, meaning: string): Alarm =>
     alarm(scope, id, { metric, above: 0, periods: ONCE_IN_TEN, meaning });
-  const total = (label: 'Errors' | 'Throttles'): MathExpression =>
-    new MathExpression({
-      label,
-      expression: `SUM([${Object.keys(functions).join(', ')}])`,
-      usingMetrics: ofEachFunction(functions, label),
+  const own = (metricName: string): Metric =>
+    new Metric({
+      namespace: NAMESPACE,
+      metricName,
+      statistic: Stats.SUM,
+      dimensionsMap: { Deployment: deployment },
     });
-  const faults = new Metric({
-    namespace: NAMESPACE,
-    metricName: 'Faults',
-    statistic: Stats.SUM,
-    dimensionsMap: { Deployment: deployment },
+  const total = `SUM([${Object.keys(functions).join(', ')}])`;
+  const errors = new MathExpression({
+    label: 'Errors',
+    // To stop a step that overran, its function ends its own process. That is a failed attempt, and no crash.
+    expression: `${total} - FILL(stopped, 0)`,
+    usingMetrics: { ...ofEachFunction(functions, 'Errors'), stopped: own(STOPPED_STEPS) },
+  });
+  const throttles = new MathExpression({
+    label: 'Throttles',
+    expression: total,
+    usingMetrics: ofEachFunction(functions, 'Throttles'),
   });
 
   return [
     onFirst(
       'Faults',
-      faults,
-      'A call to AWS failed, a secret cannot be read, a timeout overtook an event, or a flow needs a definition ' +
-        'that is no longer deployed. See the log lines "error", "overtaken" and "definition-gone".',
+      own('Faults'),
+      'A call to AWS failed, a secret cannot be read, a timeout overtook an event or gave up waiting for one, ' +
+        'or a flow needs a definition that is no longer deployed. ' +
+        'See the log lines "error", "overtaken", "grace-ran-out" and "definition-gone".',
     ),
-    onFirst('FunctionErrors', total('Errors'), 'A function crashed, ran out of time or could not start.'),
-    onFirst(
-      'FunctionThrottles',
-      total('Throttles'),
-      'Lambda refused to run a function for lack of concurrency.',
-    ),
+    onFirst('FunctionErrors', errors, 'A function crashed, ran out of time or could not start.'),
+    onFirst('FunctionThrottles', throttles, 'Lambda refused to run a function for lack of concurrency.'),
     onFirst('ServerErrors', api.metricServerError(), 'The API answered a request with a 5xx status.'),
     onFirst(
       'LostTimers',

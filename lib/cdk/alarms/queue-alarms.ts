@@ -2,13 +2,15 @@ import { Duration } from 'aws-cdk-lib';
 import { type Alarm, MathExpression } from 'aws-cdk-lib/aws-cloudwatch';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
-import { FUNCTIONS, visibilitySeconds } from '../../aws/topology.ts';
+import { FUNCTIONS, TIMER_VISIBILITY_SECONDS, visibilitySeconds } from '../../aws/topology.ts';
 import { type StepsFunctionOptions, stepTimesOf } from '../props.ts';
 import type { Queues } from '../queues.ts';
 import { alarm } from './alarm.ts';
 
 const LONGEST_DELAY = Duration.minutes(15);
 const STALLED_MINUTES = 5;
+// Leaves time for one redelivery from the retry queue.
+const OLDEST_EVENT_SECONDS = visibilitySeconds(FUNCTIONS.events.timeoutSeconds) + 60;
 
 /** For consumers that are stopped or behind. SQS's age leaves out what keeps failing, which has other alarms. */
 export function queueAlarms(
@@ -29,18 +31,22 @@ export function queueAlarms(
     ),
     alarm(scope, 'EventBacklog', {
       metric: sources.events.metricApproximateAgeOfOldestMessage(),
-      // Leaves time for one redelivery.
-      above: visibilitySeconds(FUNCTIONS.events.timeoutSeconds) + 60,
+      above: OLDEST_EVENT_SECONDS,
       meaning: 'Events are waiting in their queue, and timeouts are waiting for them.',
     }),
+    alarm(scope, 'RetryBacklog', {
+      metric: sources.retries.metricApproximateAgeOfOldestMessage(),
+      above: OLDEST_EVENT_SECONDS,
+      meaning: 'Events that failed are waiting in the retry queue, and timeouts are waiting for them.',
+    }),
     alarm(scope, 'TimerBacklog', {
-      metric: stalled(sources.timers, FUNCTIONS.timers.timeoutSeconds),
+      metric: stalled(sources.timers, TIMER_VISIBILITY_SECONDS),
       above: 0,
       periods: [STALLED_MINUTES, STALLED_MINUTES],
       meaning: 'Timers are due, and the timers function is stopped or far behind.',
     }),
     alarm(scope, 'StepBacklog', {
-      metric: stalled(sources.steps, stepSeconds),
+      metric: stalled(sources.steps, visibilitySeconds(stepSeconds)),
       above: 0,
       periods: [stepMinutes, stepMinutes],
       meaning: 'Steps are due, and the steps function is stopped or far behind.',
@@ -52,8 +58,8 @@ export function queueAlarms(
  * A job may rightly be delayed and then delivered again, so its age tells late.
  * Messages that are ready while none is taken tell at once.
  */
-function stalled(queue: IQueue, timeoutSeconds: number): MathExpression {
-  const oldestSeconds = LONGEST_DELAY.toSeconds() + 2 * visibilitySeconds(timeoutSeconds);
+function stalled(queue: IQueue, hiddenSeconds: number): MathExpression {
+  const oldestSeconds = LONGEST_DELAY.toSeconds() + 2 * hiddenSeconds;
   return new MathExpression({
     label: 'Stalled',
     expression: `IF(age > ${oldestSeconds} OR (ready > 0 AND FILL(taken, 0) == 0), 1, 0)`,

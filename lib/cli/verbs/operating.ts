@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander';
 import type { Consumer } from '../../aws/topology.ts';
 import { Failure } from '../failure.ts';
-import { addVerb, countUpTo, ID_HELP, parsePort, tagOption } from '../options.ts';
+import { addVerb, countUpTo, ID_HELP, parsePort, parseQueueName, tagOption } from '../options.ts';
 import type { Screen } from '../screen.ts';
 import { backendFor, clientFor, DEFAULT_PORT, findTarget } from '../target.ts';
 import type { TargetOptions } from '../target-types.ts';
@@ -61,9 +61,14 @@ export function addOperatingVerbs(program: Command, screen: Screen): void {
     .addArgument(new Argument('[queue...]', 'by default events, timers and steps').choices(QUEUES))
     .option('--list', 'show the dead letters with their reasons, and move none')
     .option('--limit <count>', 'at most so many from each queue', countUpTo(100_000), 1000)
-    .action(async (queues: Consumer[], options: TargetOptions & RedriveOptions) => {
-      const backend = await backendFor(options);
-      const { listDeadLetters, redrive } = await import('./redrive.ts');
+    .option('--from <name>', 'take the events of a retry queue that a rollback left behind', parseQueueName)
+    .action(async (queues: Consumer[], options: TargetOptions & RedriveOptions, command: Command) => {
+      const { from } = options;
+      if (from && queues.join() !== 'events')
+        command.error('--from takes only events: run `redrive events --from NAME`.');
+      const found = await backendFor(options);
+      const { listDeadLetters, redrive, withEventsFrom } = await import('./redrive.ts');
+      const backend = from ? withEventsFrom(found, from) : found;
       const named = QUEUES.filter((name) => queues.includes(name));
       const usual = options.list ? QUEUES : QUEUES.filter((name) => name !== 'relay');
       const act = options.list ? listDeadLetters : redrive;

@@ -14,9 +14,16 @@ import { plain } from '../terminal.ts';
 export interface RedriveOptions {
   readonly list?: boolean;
   readonly limit: number;
+  readonly from?: string;
 }
 
 type Prepare = (name: Consumer, queue: DeadLetterQueue) => Promise<Dispose>;
+
+/** Has another queue of the same account and region stand in for the events' dead letters. */
+export function withEventsFrom(backend: Backend, queueName: string): Backend {
+  const EventDeadLettersUrl = new URL(queueName, backend.outputs.EventQueueUrl).href;
+  return { ...backend, outputs: { ...backend.outputs, EventDeadLettersUrl } };
+}
 
 export async function listDeadLetters(
   screen: Screen,

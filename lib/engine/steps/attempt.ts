@@ -10,6 +10,13 @@ import { flowsFor } from './flows.ts';
 import { retriesOf, stepNamed, timeLeftMs, timeLimitMs, type Worker } from './worker.ts';
 
 const MAX_STACK_LENGTH = 4000;
+// For a step to heed its signal. It comes out of the time that is kept for recording the attempt.
+const WINDING_UP_MS = 250;
+
+export interface WatchedWorker extends Worker {
+  /** Told of a step that still runs although its attempt has failed. */
+  onRunaway?(): void;
+}
 
 /** One attempt at one step of one flow, in a branch or as a hook. */
 export interface Task extends FlowRef {
@@ -21,7 +28,7 @@ export interface Task extends FlowRef {
 }
 
 /** Calls the user's function, within its time limit. */
-export async function callStep(worker: Worker, task: Task, context: object): Promise<unknown> {
+export async function callStep(worker: WatchedWorker, task: Task, context: object): Promise<unknown> {
   const step = stepNamed(worker, task.choice, task.step);
   if (!step) {
     worker.report(definitionGone(task, task.round, { step: task.step }));
@@ -29,15 +36,13 @@ export async function callStep(worker: Worker, task: Task, context: object): Pro
   }
   const limitMs = Math.max(0, Math.min(timeLimitMs(worker, step), timeLeftMs(worker, worker.clock.nowMs())));
 
+  const endsAtMs = worker.clock.nowMs() + limitMs;
   const controller = new AbortController();
   const { signal } = controller;
-  const timeUp = new Promise<never>((_, reject) =>
-    signal.addEventListener('abort', () => reject(signal.reason)),
-  );
-  const timer = setTimeout(
-    () => controller.abort(new Error(`The step ran past its limit of ${limitMs} ms.`)),
-    limitMs,
-  );
+  let hasEnded = false;
+  // By the clock too, since a step that keeps the process busy also holds up the signal.
+  const isOver = (): boolean => hasEnded || signal.aborted || worker.clock.nowMs() > endsAtMs;
+
   const { choice, id, key, cause, run } = task;
   const { apiUrl } = worker;
   const common: CommonContext = {
@@ -46,7 +51,7 @@ export async function callStep(worker: Worker, task: Task, context: object): Pro
     attempt: run.attempts,
     signal,
     apiUrl,
-    flows: flowsFor(worker, key),
+    flows: flowsFor(worker, key, isOver),
     now: () => new Date(worker.clock.nowMs()),
   };
   const origin: StepOrigin = {
@@ -54,15 +59,32 @@ export async function callStep(worker: Worker, task: Task, context: object): Pro
     cause,
     reference: () => referenceOf(worker, task),
   };
-  try {
-    // A copy, so that a step that changes its context does not change the record.
-    return await Promise.race([
-      timeUp,
-      step.run({ ...common, ...structuredClone(context), [ORIGIN]: origin }),
-    ]);
-  } finally {
-    clearTimeout(timer);
-  }
+  const call = async (): Promise<unknown> => {
+    try {
+      // A copy, so that a step that changes its context does not change the record.
+      return await step.run({ ...common, ...structuredClone(context), [ORIGIN]: origin });
+    } finally {
+      hasEnded = true;
+    }
+  };
+
+  // In a later turn, so that its time counts from before its first line.
+  const running = Promise.resolve().then(call);
+  if (await settlesWithin(running, limitMs)) return running;
+  controller.abort(new Error(`The step ran past its limit of ${limitMs} ms.`));
+  if (!(await settlesWithin(running, WINDING_UP_MS))) worker.onRunaway?.();
+  throw signal.reason;
+}
+
+function settlesWithin(promise: Promise<unknown>, limitMs: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => resolve(false), limitMs);
+    const settled = (): void => {
+      clearTimeout(timer);
+      resolve(true);
+    };
+    promise.then(settled, settled);
+  });
 }
 
 /** Reports what a step threw, and gives its run's next state. */

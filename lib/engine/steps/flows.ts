@@ -25,11 +25,16 @@ type Given = Choice | string;
 type Target = FlowRef & { readonly receivedAtMs: number };
 
 /** Lets the step with this key reach the flows of its own deployment, without a trip through the API. */
-export function flowsFor(worker: Worker, key: string): Flows {
-  const target = (choice: Given, id: string): Target => ({
-    ...parseFlowRef(worker.catalog, typeof choice === 'string' ? choice : String(choice?.name), id),
-    receivedAtMs: worker.clock.nowMs(),
-  });
+export function flowsFor(worker: Worker, key: string, isOver: () => boolean): Flows {
+  // Every method starts here. An attempt that is over could otherwise act beside its retry, or after an erasure.
+  const target = (choice: Given, id: string): Target => {
+    if (isOver())
+      throw new Error(
+        'This attempt of the step has ended or run out of time, so it can no longer use flows.',
+      );
+    const name = typeof choice === 'string' ? choice : String(choice?.name);
+    return { ...parseFlowRef(worker.catalog, name, id), receivedAtMs: worker.clock.nowMs() };
+  };
   const command =
     (run: typeof setDeadline) =>
     async (choice: Given, id: string, { eventId, ...body }: { eventId: string }): Promise<boolean> => {

@@ -40,9 +40,11 @@ export async function createResources(aws: LocalAws, template: ResolvedTemplate)
   for (const { name } of template.all('AWS::Events::EventBus')) aws.createEventBus(name);
 }
 
-/** Feeds the functions as the template's event source mappings say. Gives each function's mapping. */
+/** Feeds the functions as the template's event source mappings say. Gives each function's mappings. */
 export function connectSources(aws: LocalAws, template: ResolvedTemplate, invoke: Invoke) {
-  const mappings = new Map<string, Mapping>();
+  const mappings = new Map<string, Mapping[]>();
+  const add = (name: string, mapping: Mapping) =>
+    mappings.set(name, [...(mappings.get(name) ?? []), mapping]);
   for (const mapping of template.all('AWS::Lambda::EventSourceMapping')) {
     const { name, Timeout } = template.get(mapping.FunctionName);
     const handler = (event) => invoke(name, event);
@@ -59,9 +61,9 @@ export function connectSources(aws: LocalAws, template: ResolvedTemplate, invoke
     if (!table) {
       if (filters) throw new Error('The harness cannot filter a queue yet.');
       const concurrency = mapping.ScalingConfig?.MaximumConcurrency;
-      mappings.set(name, aws.consumeQueue(mapping.EventSourceArn, { ...options, concurrency }, handler));
+      add(name, aws.consumeQueue(mapping.EventSourceArn, { ...options, concurrency }, handler));
     } else if (!own || own.StreamSpecification?.StreamViewType === 'NEW_AND_OLD_IMAGES') {
-      mappings.set(name, aws.consumeStream(table, { ...options, filters }, handler));
+      add(name, aws.consumeStream(table, { ...options, filters }, handler));
     } else {
       throw new Error(`Local streams carry both images, and that of ${table} would not.`);
     }
