@@ -48,7 +48,7 @@ test('metrics count each decision and miss, and time only what was waited for', 
   await world.send('offer/accepted', 'reject');
   await world.send('offer/skipped', 'reject');
   world.mappings.timers.pause();
-  await world.pass(3 * DAY - 83 * SECOND);
+  await world.pass(3 * DAY - 53 * SECOND);
   world.mappings.timers.resume();
   await world.send('offer/nobody', 'reject');
   await world.idle();

@@ -1,8 +1,7 @@
-import fc from 'fast-check';
+import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { expect, test } from 'vitest';
-import { freezeTime } from '../support/freeze-time.ts';
 import { HOUR, MINUTE, SECOND } from '../support/world.ts';
-import { entryOf, expectFault, startWatch, TIMER_LAG, toWatch } from './situations.ts';
+import { entryOf, expectFault, FIRST_LOOK, startWatch, toWatch } from './situations.ts';
 
 const FLOW = 'watch/w-1';
 const withGrace = (grace) => ({ timeout: { after: '8 hours', steps: [], ...(grace && { grace }) } });
@@ -21,10 +20,10 @@ async function startBehindBacklog(options = {}, stuck = toWatch('timely')) {
   return Object.assign(world, { drain });
 }
 
-test('with an empty queue, the timeout is written 2 s after the deadline', async () => {
+test('with an empty queue, the timeout is written 30 s after the deadline', async () => {
   const world = await startWatch();
 
-  await world.pass(8 * HOUR + TIMER_LAG - 1);
+  await world.pass(8 * HOUR + FIRST_LOOK - 1);
   expect((await world.read(FLOW)).status).toBe('waiting');
 
   await world.pass(SECOND);
@@ -32,37 +31,40 @@ test('with an empty queue, the timeout is written 2 s after the deadline', async
   expect(world.metric('Faults')).toEqual([]);
 });
 
+test.each([['3 minutes', 3 * MINUTE]])(
+  'with the grace %s, an event that is handled just inside it wins',
+  async (grace, graceMs) => {
+    const world = await startBehindBacklog(withGrace(grace));
+
+    await world.pass(graceMs);
+    await world.drain();
+
+    expect(await world.history(FLOW)).toMatchObject([{ eventId: 'timely', verdict: 'won' }]);
+    expect(world.metric('Faults')).toEqual([]);
+  },
+);
+
 test.each([
-  [undefined, 15 * MINUTE],
-  ['1 minute', MINUTE],
-])('with the grace %s, an event that is handled just inside it wins', async (grace, graceMs) => {
-  const world = await startBehindBacklog(withGrace(grace));
+  ['2 minutes', 2 * MINUTE, ['grace-ran-out', 'overtaken']],
+  ['0 s', 0, ['overtaken']],
+])(
+  'when the grace %s runs out, a timely event is overtaken, with an alarm',
+  async (grace, graceMs, faults) => {
+    const world = await startBehindBacklog(withGrace(grace));
 
-  await world.pass(graceMs);
-  await world.drain();
+    await world.pass(FIRST_LOOK + graceMs + SECOND);
+    expect((await world.read(FLOW)).outcome).toBe('timeout');
+    await world.drain();
 
-  expect(await world.history(FLOW)).toMatchObject([{ eventId: 'timely', verdict: 'won' }]);
-  expect(world.metric('Faults')).toEqual([]);
-});
-
-test.each([
-  [undefined, 15 * MINUTE],
-  ['1 minute', MINUTE],
-  ['0 s', 0],
-])('when the grace %s runs out, a timely event is overtaken, with an alarm', async (grace, graceMs) => {
-  const world = await startBehindBacklog(withGrace(grace));
-
-  await world.pass(TIMER_LAG + graceMs + SECOND);
-  expect((await world.read(FLOW)).outcome).toBe('timeout');
-  await world.drain();
-
-  const overtaken = { eventId: 'timely', verdict: 'expired', reason: 'overtaken' };
-  expect(await entryOf(world, FLOW, 'timely')).toMatchObject({ ...overtaken, winner: 'timeout' });
-  expect(world.missed).toMatchObject([overtaken]);
-  expect(await world.send(FLOW, 'alert', {}, 'timely')).toMatchObject({ status: 409, body: overtaken });
-  expectFault(world, 'overtaken', { choice: 'watch', id: 'w-1' });
-  expect(world.metric('Faults')).toEqual([1]);
-});
+    const overtaken = { eventId: 'timely', verdict: 'expired', reason: 'overtaken' };
+    expect(await entryOf(world, FLOW, 'timely')).toMatchObject({ ...overtaken, winner: 'timeout' });
+    expect(world.missed).toMatchObject([overtaken]);
+    expect(await world.send(FLOW, 'alert', {}, 'timely')).toMatchObject({ status: 409, body: overtaken });
+    expectFault(world, 'overtaken', { choice: 'watch', id: 'w-1' });
+    expect(world.lines.filter(({ level }) => level === 'ERROR').map(({ event }) => event)).toEqual(faults);
+    expect(world.metric('Faults')).toHaveLength(faults.length);
+  },
+);
 
 test('a late event expires at once while the round closes, and a timely one still wins', async () => {
   const world = await startBehindBacklog();
@@ -111,26 +113,35 @@ test.each([
   expect((await world.read(FLOW)).outcome).toBe('timeout');
 });
 
-test('ten events a second for other flows delay a timeout by under a minute', async () => {
-  freezeTime(Date.parse('2027-01-04T09:00:00Z'));
+test('a queue that is never empty, but has no backlog, delays a timeout by under two minutes and one write', async () => {
   const world = await startWatch();
   await world.pass(8 * HOUR);
-  // Each event is on the queue for 60 ms, and the first covers the timer's first look.
-  await world.pass(TIMER_LAG - 30);
-  const gapsMs = fc.sample(fc.noBias(fc.integer({ min: 0, max: 80 })), { seed: 1, numRuns: 600 });
+  const busy = ({ input }) => input.QueueUrl === world.resources.queues.events.url && input.AttributeNames;
+  const Attributes = { ApproximateNumberOfMessages: '3', ApproximateNumberOfMessagesNotVisible: '20' };
+  let writes = 0;
+  world.intercept((call, proceed) => {
+    if (call.action === 'PutItem') writes++;
+    return busy(call) ? Promise.resolve({ Attributes }) : proceed();
+  });
 
-  for (const [index, gapMs] of gapsMs.entries()) {
-    if (world.logs('decided').length > 0) break;
-    world.mappings.events.pause();
-    await world.enqueue(toWatch(`e-${index}`, { id: `other-${index % 10}` }));
-    await world.pass(60);
-    world.mappings.events.resume();
-    await world.pass(gapMs);
-  }
+  await world.pass(100 * SECOND);
+  expect(await world.read(FLOW)).toMatchObject({ status: 'waiting', closing: true });
+  await world.pass(19 * SECOND);
 
-  const { outcome, winner, deadline } = await world.read(FLOW);
-  expect(outcome).toBe('timeout');
-  const latenessMs = Date.parse(winner.decidedAt) - Date.parse(deadline);
-  expect(latenessMs).toBeGreaterThan(TIMER_LAG);
-  expect(latenessMs).toBeLessThan(MINUTE);
+  expect((await world.read(FLOW)).outcome).toBe('timeout');
+  expect(writes).toBe(2);
+  expect(world.metric('Faults')).toEqual([]);
+  expect(world.metric('TimerLateness')[0]).toBeLessThan(SECOND);
+});
+
+test('a message that its sender delayed by 15 minutes holds up no timeout', async () => {
+  const world = await startWatch({ timeout: { after: '30 s', steps: [] } });
+  const MessageBody = JSON.stringify(toWatch('later', { id: 'w-2' }));
+  await new SQSClient(world.aws.clientConfig).send(
+    new SendMessageCommand({ QueueUrl: world.resources.queues.events.url, MessageBody, DelaySeconds: 900 }),
+  );
+
+  await world.pass(33 * SECOND);
+
+  expect((await world.read(FLOW)).outcome).toBe('timeout');
 });

@@ -4,8 +4,8 @@ import { cliFor } from '../cli/cli.ts';
 import { gate } from '../support/gate.ts';
 import { MINUTE, SECOND, startWorld } from '../support/world.ts';
 
-/** How long after its deadline a round's timer is due. */
-export const TIMER_LAG = 2 * SECOND;
+/** How long after its deadline a long wait's first look is due. */
+export const FIRST_LOOK = 30 * SECOND;
 
 /** How long the step `work` keeps its branch running. */
 export const WORK_TIME = 5 * MINUTE;
@@ -70,11 +70,13 @@ export async function stall(world, request) {
 export function throttleEvents(world) {
   world.mappings.events.pause();
   const options = { batchSize: 10, timeoutSeconds: 1, onError: () => {} };
-  const throttled = world.aws.consumeQueue(world.resources.queues.events, options, () =>
-    Promise.reject(new Error('Rate exceeded.')),
+  const throttled = ['events', 'retries'].map((name) =>
+    world.aws.consumeQueue(world.resources.queues[name], options, () =>
+      Promise.reject(new Error('Rate exceeded.')),
+    ),
   );
   return () => {
-    throttled.pause();
+    for (const mapping of throttled) mapping.pause();
     world.mappings.events.resume();
   };
 }

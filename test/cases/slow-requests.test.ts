@@ -69,7 +69,7 @@ test('an approval that is put back in its own round wins it', async () => {
   expect(await entryOf(world, 'spend/s-1', 'for-10')).toMatchObject({ verdict: 'won', round: 1 });
 });
 
-test('a late message that claims an earlier first time is still late', async () => {
+test('a late message that claims an earlier first time still cannot win', async () => {
   const world = await startWatch();
   const inTime = String(world.clock.nowMs() + HOUR);
   await world.pass(8 * HOUR + SECOND);
@@ -83,7 +83,7 @@ test('a late message that claims an earlier first time is still late', async () 
   );
   await world.pass(MINUTE);
 
-  expect(await entryOf(world, FLOW, 'late')).toMatchObject({ verdict: 'expired', reason: 'late' });
+  expect(await entryOf(world, FLOW, 'late')).toMatchObject({ verdict: 'expired', reason: 'overtaken' });
   expect((await world.read(FLOW)).outcome).toBe('timeout');
 });
 

@@ -5,7 +5,7 @@ import { inject } from '../engine/faults.ts';
 import { groupsOf, message, numbered, startOffers } from '../engine/offers.ts';
 import { startDev } from '../support/dev-process.ts';
 import { HOUR, MINUTE, SECOND } from '../support/world.ts';
-import { counts, TIMER_LAG, throttleEvents } from './situations.ts';
+import { counts, FIRST_LOOK, throttleEvents } from './situations.ts';
 
 async function expectAccepted(world) {
   expect(await world.history('offer/o-1')).toMatchObject([{ channel: 'accept', verdict: 'won' }]);
@@ -27,7 +27,7 @@ test('500 offers share a deadline, and the accepts that were queued in its last 
   }
 
   // The backlog is still there when the timers are due, and both are worked off side by side.
-  world.clock.advance(50 + TIMER_LAG);
+  world.clock.advance(50 + FIRST_LOOK);
   world.mappings.events.resume();
   await world.pass(20 * MINUTE);
 
@@ -84,7 +84,7 @@ test('100 accepts that were queued 6 s early win after kill -9 and a restart pas
   const { deadline } = await first.read('offer/o-0');
 
   await first.stop('SIGKILL');
-  await expect.poll(Date.now).toBeGreaterThan(Date.parse(deadline) + TIMER_LAG);
+  await expect.poll(Date.now).toBeGreaterThan(Date.parse(deadline) + 2 * SECOND);
   const second = await startDev({ modules, data: first.data });
 
   const outcomes = [];

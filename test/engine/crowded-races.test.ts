@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { LANDING_TIME_MS } from '../../lib/choice/state/timing.ts';
 import { gate } from '../support/gate.ts';
-import { MINUTE } from '../support/world.ts';
+import { SECOND } from '../support/world.ts';
 import { isWinningWrite } from './faults.ts';
 import { groupsOf, numbered, STEP_OF, startOffers } from './offers.ts';
 
@@ -62,8 +62,8 @@ test('accept, reject and the timer meet on each of 500 flows', { timeout: BUSY_M
   const winners = new Set();
   for (const ids of groupsOf(20, numbered('o', 500))) {
     for (const id of ids) held.set(`offer/${id}`, new Map());
-    await Promise.all(ids.map((id) => world.start(`offer/${id}`, { timeout: '1 minute' })));
-    await world.pass(MINUTE - 1);
+    await Promise.all(ids.map((id) => world.start(`offer/${id}`, { timeout: '30 s' })));
+    await world.pass(30 * SECOND - 1);
     const answering = ids.map((id) =>
       Promise.all([world.send(`offer/${id}`, 'accept'), world.send(`offer/${id}`, 'reject')]),
     );

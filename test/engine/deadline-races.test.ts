@@ -95,7 +95,7 @@ test('in one batch, a timely reject beats a late accept', async () => {
 
 test.each([
   ['within the grace wins', MINUTE, ['accept won'], 'fulfillOffer', []],
-  ['after the grace is overtaken', 16 * MINUTE, ['accept expired', 'timeout won'], 'expireOffer', [1]],
+  ['after the grace is overtaken', 16 * MINUTE, ['accept expired', 'timeout won'], 'expireOffer', [1, 1]],
 ])('a timely event that is handled %s', async (_, stalledMs, verdicts, step, faults) => {
   const world = await offerAt(-SECOND);
   world.mappings.events.pause();

@@ -40,7 +40,7 @@ test('7 good messages, 2 repeats and 1 malformed, delivered twice, run one branc
 test("a flow's later messages fail with a failed one, and other flows' do not", async () => {
   const world = await startOffers();
   await Promise.all([world.start('offer/o-1'), world.start('offer/o-2')]);
-  inject(world, ({ input }) => input.Item?.sk.S === 'entry/yes', refuse, 1);
+  inject(world, ({ input }) => input.ExpressionAttributeValues?.[':winner']?.S.includes('"yes"'), refuse, 1);
 
   await world.enqueue(
     message('o-1', 'reject', { eventId: 'no' }),

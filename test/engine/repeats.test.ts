@@ -41,7 +41,7 @@ test.each([
   const world = await startOffers();
   await world.start('offer/o-1');
   // A retry fails its condition, so its reply gets through.
-  const fault = inject(world, isAction('PutItem'), loseReply);
+  const fault = inject(world, ({ action }) => ['PutItem', 'UpdateItem'].includes(action), loseReply);
 
   await decide(world);
   await world.idle();

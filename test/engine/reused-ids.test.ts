@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { gate } from '../support/gate.ts';
-import { inject, sendTo } from './faults.ts';
-import { message, startOffers, verdictsIn } from './offers.ts';
+import { inject } from './faults.ts';
+import { startOffers, verdictsIn } from './offers.ts';
 
 test('an event is refused if another wins under its id by the short path while it is being stored', async () => {
   const world = await startOffers();
@@ -10,7 +10,8 @@ test('an event is refused if another wins under its id by the short path while i
   const { opened, open } = gate();
   const isEntry = ({ input }) => input.Item?.sk.S === 'entry/e-1';
   const held = inject(world, isEntry, (proceed) => opened.then(proceed), 1);
-  await sendTo(world, 'events', JSON.stringify(message('o-1', 'reject', { eventId: 'e-1' })));
+  // A cancel takes the long path.
+  const cancel = world.post('offer/o-1', 'cancel', {}, 'e-1');
   await expect.poll(() => held.hits).toBe(1);
 
   await world.send('offer/o-1', 'accept', {}, 'e-1');
@@ -19,5 +20,5 @@ test('an event is refused if another wins under its id by the short path while i
 
   expect(verdictsIn(await world.history('offer/o-1'))).toEqual(['accept won']);
   expect(world.logs('rejected')).toEqual([]);
-  expect(world.logs('dead-letter')).toMatchObject([{ reason: expect.stringContaining('already used') }]);
+  expect((await cancel).body.detail).toContain('already used');
 });

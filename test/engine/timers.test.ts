@@ -7,27 +7,27 @@ import { groupsOf, numbered, startOffers } from './offers.ts';
 const latenessMs = ({ winner, deadline }) => Date.parse(winner.decidedAt) - Date.parse(deadline);
 
 test.each([
-  ['1 s', SECOND, 0],
-  ['1500 ms', 1500, 0],
-  ['15 minutes', 15 * MINUTE, 0],
-  ['901 s', 901 * SECOND, 1],
-  ['25 days', 25 * DAY, 1],
-  ['30 days', 30 * DAY, 1],
-  ['365 days', 365 * DAY, 1],
-])('a wait of %s ends 2 to 3 s after its deadline', async (timeout, waitMs, schedules) => {
+  ['1 s', 2, SECOND, 0],
+  ['1500 ms', 2, 1500, 0],
+  ['100 s', 5, 100 * SECOND, 0],
+  ['15 minutes', 30, 15 * MINUTE, 0],
+  ['901 s', 30, 901 * SECOND, 1],
+  ['25 days', 30, 25 * DAY, 1],
+  ['365 days', 30, 365 * DAY, 1],
+])('a wait of %s ends %d s after its deadline', async (timeout, lateSeconds, waitMs, schedules) => {
   const world = await startOffers();
   await world.start('offer/o-1', { timeout });
   await world.idle();
   expect(world.aws.schedules()).toHaveLength(schedules);
 
-  await world.pass(waitMs + 2 * SECOND - 1);
+  await world.pass(waitMs + lateSeconds * SECOND - 1);
   expect((await world.read('offer/o-1')).status).toBe('waiting');
   await world.pass(SECOND);
 
   const flow = await world.read('offer/o-1');
   expect(flow.outcome).toBe('expired');
-  expect(latenessMs(flow)).toBeGreaterThanOrEqual(2 * SECOND);
-  expect(latenessMs(flow)).toBeLessThan(TIMER_LAG);
+  expect(latenessMs(flow)).toBeGreaterThanOrEqual(lateSeconds * SECOND);
+  expect(latenessMs(flow)).toBeLessThan((lateSeconds + 1) * SECOND);
 });
 
 test('on a running clock, a short wait ends by itself and long ones go on', async () => {
@@ -87,7 +87,7 @@ test.each([
   expect(await world.read('offer/o-1')).toMatchObject({
     startedAt,
     deadline,
-    winner: { decidedAt: deadline.replace(':00.000Z', ':02.000Z') },
+    winner: { decidedAt: deadline.replace(':00.000Z', ':30.000Z') },
   });
 });
 

@@ -186,3 +186,15 @@ test.each([
 ])('the mistake %o is named when the choice is defined', (change, message) => {
   expect(() => choiceOf([{ ...stored, eventBridge: { ...eventBridge, ...change } }])).toThrow(message);
 });
+
+test('an event that comes again after its channel was renamed is a repeat', async () => {
+  const world = await waiting();
+  const published = await world.put(objectCreated('a'));
+  await world.deploy(choiceOf([{ ...stored, name: 'kept', formerly: 'stored' }]));
+
+  await world.enqueue(published);
+  await world.idle();
+
+  expect(await world.history('upload/a')).toMatchObject([{ channel: 'stored', verdict: 'won' }]);
+  expect(world.deadLetters()).toEqual([]);
+});

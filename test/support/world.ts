@@ -14,8 +14,8 @@ export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
-/** A timer has run by this long after it is due: it lets requests land for 2 s, and SQS delays by whole seconds. */
-export const TIMER_LAG = 3 * SECOND;
+/** A timer has run by this long after it is due: it lets requests land for up to 30 s, and SQS delays by whole seconds. */
+export const TIMER_LAG = 31 * SECOND;
 
 /**
  * The real handlers on local AWS, in memory, until the test ends. With `frozen`, time stands still except

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { FLOW, startAlerts } from '../engine/alerts.ts';
-import { inject, isAction, refuse } from '../engine/faults.ts';
+import { inject, isWinningWrite, refuse } from '../engine/faults.ts';
 import { HOUR, MINUTE } from '../support/world.ts';
 import { deliver, fromPagerDuty, fromSlack, fromStandard, pagerDutyBody, slackBody } from './deliveries.ts';
 
@@ -128,7 +128,7 @@ test('a delivery that cannot be stored gets a 503, and counts when the provider 
   const world = await startAlerts();
   await world.start(FLOW);
   const delivery = fromStandard({ type: 'probe.failed', data: {} }, { id: 'msg/with+other#signs' });
-  inject(world, isAction('PutItem'), refuse, 1);
+  inject(world, isWinningWrite, refuse, 1);
 
   expect((await deliver(world, FLOW, delivery)).status).toBe(503);
   expect((await deliver(world, FLOW, delivery)).body).toMatchObject({ verdict: 'won', duplicate: false });

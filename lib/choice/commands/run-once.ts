@@ -2,7 +2,7 @@ import { isRefusal } from '../../input/refusal.ts';
 import { noSuchFlow } from '../definition/catalog.ts';
 import * as load from '../moves/load.ts';
 import { type Moves, save } from '../moves/move.ts';
-import { isRepeat, whyNotIn } from '../race/once.ts';
+import { reusedId, whyNotIn } from '../race/once.ts';
 import { birthOf, type Flow, refOf } from '../state/flow.ts';
 import type { CommandEffect } from '../state/receipt.ts';
 import { carryOut, detailsOf } from './carry-out.ts';
@@ -22,7 +22,8 @@ export function* runOnce(arrival: CommandArrival): Moves<Commanded> {
   if (!flow.round) throw noSuchFlow(arrival.catalog, flow);
   const { lastCommand: last } = flow;
   const earlier = last && (last.commandId === commandId ? last : yield* load.item('receipt', commandId));
-  if (earlier) return { flow, isRepeat: isRepeat(earlier, arrival, commandId), did: earlier.did };
+  if (earlier && earlier.fingerprint !== fingerprint) throw reusedId(commandId);
+  if (earlier) return { flow, isRepeat: earlier.token !== token, did: earlier.did };
 
   const next =
     whyNotIn(flow.round, arrival.round ?? flow.round.number, receivedAtMs) ??

@@ -2,23 +2,26 @@ import { Refusal } from '../../input/refusal.ts';
 import { deployedChannel } from '../definition/deployed.ts';
 import * as load from '../moves/load.ts';
 import type { Moves } from '../moves/move.ts';
-import { cameAtMs, type Mark } from '../state/event.ts';
+import { type ChoiceEvent, cameAtMs } from '../state/event.ts';
 import { type Flow, type FlowRecord, roundNumber } from '../state/flow.ts';
 import type { Entry } from '../state/items.ts';
 import { CANCEL, isChannel } from '../state/plan.ts';
 import { type Round, rearms } from '../state/round.ts';
 import { opensAtMs } from '../state/timing.ts';
-import type { Screened } from './arrival.ts';
+import type { Arrival, Screened } from './arrival.ts';
 import { hasRoomFor, outlastsArming } from './holds.ts';
 import { overtakes, type UnmatchedReason, unmatched } from './verdict.ts';
 
 // Rule 6. A request acts once: on the round in which AWS received it, on the next if it is held, or on none.
 
-/** Compares a request with what is stored under its id. False for its own write, whose reply may have been lost. */
-export function isRepeat(stored: Mark, request: Mark, id: string): boolean {
-  if (stored.fingerprint === request.fingerprint) return stored.token !== request.token;
+/** Whether this is the event that is stored under its id. A bus event's id says so alone, however a deploy maps it. */
+export function isSameEvent(stored: ChoiceEvent, { event, foundBy }: Arrival): boolean {
+  return stored.fingerprint === event.fingerprint || (foundBy === 'eventBridge' && stored.via === 'queue');
+}
+
+export function reusedId(id: string): Refusal {
   const message = `The id "${id}" was already used for another request, with another channel or body.`;
-  throw new Refusal('invalid', message, { field: 'eventId' });
+  return new Refusal('invalid', message, { field: 'eventId' });
 }
 
 /** Why a request that is for one round cannot act on the present one. Nothing if it can. */

@@ -6,7 +6,7 @@ import { type Entry, isOpen } from '../state/items.ts';
 import { decisionOf } from '../state/round.ts';
 import { admit, blankEntry } from './admit.ts';
 import { type Arrival, readsVerdict } from './arrival.ts';
-import { isRepeat } from './once.ts';
+import { isSameEvent, reusedId } from './once.ts';
 import { screen } from './screen.ts';
 import { settle } from './settle.ts';
 import { saveEntry, tryShortPath } from './short-path.ts';
@@ -25,8 +25,9 @@ export function* receive(arrival: Arrival): Moves<Verdict> {
     winnerAsEntry(flow, event.eventId) ??
     (yield* enter(flow, arrival));
   // Another request's event is left to its own sender.
-  const entry = stored.event.fingerprint === event.fingerprint ? yield* settle(stored) : stored;
-  return yield* tell(entry, event, isRepeat(entry.event, event, event.eventId));
+  const entry = isSameEvent(stored.event, arrival) ? yield* settle(stored) : stored;
+  if (!isSameEvent(entry.event, arrival)) throw reusedId(event.eventId);
+  return yield* tell(entry, event);
 }
 
 /** A winner by the short path has no entry: the record stands for it. */

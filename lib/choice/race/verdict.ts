@@ -68,13 +68,15 @@ function whyExpired(round: Round, event: ChoiceEvent): 'late' | 'decided' | 'ove
 }
 
 /** The stored result, for one delivery of the event. */
-export function* tell(entry: Entry, delivered: ChoiceEvent, duplicate: boolean): Moves<Verdict> {
+export function* tell(entry: Entry, delivered: ChoiceEvent): Moves<Verdict> {
   const flow = yield* load.record();
   const { verdict = 'pending', reason, winner = null, ending } = entry.result ?? {};
   // A late copy was handled first. Its verdict is final, so all that is left is the alarm.
   const round = reason === 'late' ? yield* load.round(flow, entry.round) : undefined;
   if (round && isInTime(round, cameAtMs(delivered))) yield* report([overtaken(flow, entry)]);
-  const { eventId } = entry.event;
+  const { eventId, token } = entry.event;
+  // Under this delivery's own token, it is our own write, though its reply may have been lost.
+  const duplicate = token !== delivered.token;
   const status = flow.round?.status ?? null;
   return { verdict, reason, duplicate, eventId, round: entry.round || null, winner, status, ending };
 }
