@@ -15,7 +15,9 @@ import { isRefusal } from '../../lib/input/refusal.ts';
 export const ARMED = 1_000_000;
 export const DEADLINE = ARMED + 100_000;
 
-const FLOW = { choice: 'ask', id: 'a-1' };
+const MAX_MOVES = 1000;
+
+export const FLOW = { choice: 'ask', id: 'a-1' };
 
 export const ask = (options = {}) =>
   defineChoice({
@@ -53,7 +55,8 @@ export function given(choice = ask(), { started = true } = {}) {
       return isUnchanged;
     }
     try {
-      for (let moves = useCase(), reply = null; ; ) {
+      for (let moves = useCase(), reply = null, count = 0; ; count++) {
+        if (count > MAX_MOVES) throw new Error('The use case never ends.');
         const { done, value: move } = moves.next(reply);
         if (done) return move;
         if (move.kind === 'report') flow.notices.push(move.notice);
