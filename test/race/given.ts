@@ -1,7 +1,7 @@
-import { defineChoice } from 'deferred-choice';
 import { advanceBranch } from '../../lib/choice/branch/advance-branch.ts';
 import { advanceHook } from '../../lib/choice/branch/advance-hook.ts';
 import { runOnce } from '../../lib/choice/commands/run-once.ts';
+import { defineChoice } from '../../lib/choice/definition/define-choice.ts';
 import { Known } from '../../lib/choice/moves/known.ts';
 import { jobsFor } from '../../lib/choice/outbox/jobs.ts';
 import { beginTimer, closeRound } from '../../lib/choice/race/close-round.ts';
@@ -16,6 +16,7 @@ export const ARMED = 1_000_000;
 export const DEADLINE = ARMED + 100_000;
 
 const MAX_MOVES = 1000;
+const CALLS = ['load', 'save', 'count', 'win-at-once'];
 
 export const FLOW = { choice: 'ask', id: 'a-1' };
 
@@ -29,6 +30,9 @@ export const ask = (options = {}) =>
     timeout: { after: '100 s', steps: [] },
     ...options,
   });
+
+/** A step that starts a child flow. */
+export const childStep = (name) => ({ name, choice: ask({ name: 'child' }) });
 
 /**
  * One flow's items in a map, with the core's moves carried out on it and no I/O.
@@ -47,18 +51,21 @@ export function given(choice = ask(), { started = true } = {}) {
       const key = keyOfItem(item);
       const isUnchanged = items.get(nameOf(key))?.version === known.replacedBy(item)?.version;
       if (isUnchanged) {
-        items.set(nameOf(key), { ...item, version: (items.get(nameOf(key))?.version ?? 0) + 1 });
-        known.saved(items.get(nameOf(key)));
+        flow.put(item);
         flow.saves.push(key.kind);
         nowMs += saveMs;
-      } else read(key);
-      return isUnchanged;
+      }
+      const isConfirmed = isUnchanged && !flow.losesReplies;
+      if (isConfirmed) known.saved(items.get(nameOf(key)));
+      else read(key);
+      return isConfirmed;
     }
     try {
       for (let moves = useCase(), reply = null, count = 0; ; count++) {
         if (count > MAX_MOVES) throw new Error('The use case never ends.');
         const { done, value: move } = moves.next(reply);
         if (done) return move;
+        if (CALLS.includes(move.kind)) flow.calls.push(move.kind);
         if (move.kind === 'report') flow.notices.push(move.notice);
         // The short path's condition is the table's, and is tested there. Here it never holds.
         if (move.kind === 'load' || move.kind === 'win-at-once') read(move.key ?? RECORD);
@@ -73,8 +80,9 @@ export function given(choice = ask(), { started = true } = {}) {
         reply = move.kind === 'known' ? known : nowMs;
       }
     } catch (error) {
-      if (isRefusal(error)) return { refused: error.code };
-      throw error;
+      if (!isRefusal(error)) throw error;
+      flow.refusal = error;
+      return { refused: error.code };
     }
   }
   const catalog = () => new Map(flow.deployed ? [['ask', flow.deployed]] : []);
@@ -82,14 +90,30 @@ export function given(choice = ask(), { started = true } = {}) {
   const flow = {
     deployed: choice,
     notices: [],
+    /** The kind of each item that was written. */
     saves: [],
+    /** Each move that needed the table. */
+    calls: [],
+    /** The latest. */
+    refusal: undefined,
+    /** While set, a save that succeeds seems to have failed against its own write. */
+    losesReplies: false,
+    itemsOf: (kind) => [...items.values()].filter((item) => item.kind === kind),
+    /** As retention would. */
+    remove: (kind, name = '') => items.delete(nameOf({ kind, name })),
+    /** Writes an item, whatever is stored. */
+    put(item) {
+      const name = nameOf(keyOfItem(item));
+      items.set(name, { ...item, version: (items.get(name)?.version ?? 0) + 1 });
+    },
+    run: (useCase, atMs) => finish(run(useCase, atMs)),
     record: () => items.get('flow/'),
     round: () => flow.record().round,
     result: (eventId) => items.get(`entry/${eventId}`).result,
     job: (kind) => jobsFor(flow.record()).findLast((job) => job.kind === kind),
-    start(atMs = ARMED) {
-      const arming = { choice: flow.deployed, input: {}, wait: {}, atMs };
-      return finish(run(() => start({ arming, fingerprint: 'f', secret: 's' }), atMs));
+    start(atMs = ARMED, { input = {}, wait = {}, ...rest } = {}) {
+      const arming = { choice: flow.deployed, input, wait, atMs };
+      return flow.run(() => start({ arming, fingerprint: 'f', secret: 's', ...rest }), atMs);
     },
     sending(
       channel,
@@ -128,7 +152,8 @@ export function given(choice = ask(), { started = true } = {}) {
       finish(run(() => closeRound(job, queues, flow.deployed), atMs));
       return 'looked';
     },
-    eventTimer: (eventId, atMs) => finish(run(() => settleByJob({ ...FLOW, kind: 'settle', eventId }), atMs)),
+    eventTimer: (eventId, atMs, dueAtMs?) =>
+      flow.run(() => settleByJob({ ...FLOW, kind: 'settle', eventId, dueAtMs }), atMs),
     command: (...args) => finish(flow.commanding(...args)),
     commanding(command, receivedAtMs, commandId = `c-${++serial}`) {
       const mark = { commandId, fingerprint: JSON.stringify(command), token: `t-${++serial}` };
@@ -136,12 +161,24 @@ export function given(choice = ask(), { started = true } = {}) {
       return run(() => runOnce({ ...mark, command, receivedAtMs, sender, catalog: catalog() }), receivedAtMs);
     },
     /** The job that a hook's own item calls for. */
-    hookJob: () => jobsFor([...items.values()].find(({ kind }) => kind === 'hook'))[0],
+    hookJob: () => jobsFor(flow.itemsOf('hook')[0])[0],
     /** Delivers a hook's job, up to its attempt. Each save takes `saveMs`. */
     hook(job, atMs, saveMs = 0) {
       const lease = { token: `t-${++serial}`, untilMs: atMs + 60_000 };
       const answer = finish(run(() => advanceHook({ job, lease }), atMs, new Known(FLOW), saveMs));
       return answer.attempt ? 'ran' : 'did not run';
+    },
+    /** Delivers a hook's job, as `work` does a step's. */
+    workOnHook(job, atMs, { isRedrive = false, attempt = ({ run }) => succeed(run, null) } = {}) {
+      const known = new Known(FLOW);
+      const lease = { token: `t-${++serial}`, untilMs: atMs + 60_000 };
+      const invocation = { job, lease, isRedrive, retriesOf: () => DEFAULT_RETRIES };
+      const answer = finish(run(() => advanceHook(invocation), atMs, known));
+      if (!answer.attempt) return answer;
+      const is = attempt(answer.attempt);
+      if (!is) return 'killed';
+      const ended = { was: answer.attempt.run, is };
+      return finish(run(() => advanceHook({ ...invocation, ended }), atMs, known));
     },
     /** Delivers the step job. `attempt` gives each run's end, or nothing to kill the process. */
     work(atMs, { job = flow.job('step'), hasTime = true, attempt = ({ run }) => succeed(run, null) } = {}) {
@@ -164,6 +201,7 @@ export function given(choice = ask(), { started = true } = {}) {
   };
   if (started) flow.start();
   flow.saves.length = 0;
+  flow.calls.length = 0;
   return flow;
 }
 

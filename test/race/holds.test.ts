@@ -82,3 +82,118 @@ describe('given a choice that holds early events', () => {
     expect([flow.round().status, flow.result('bare').reason]).toEqual(['waiting', 'no-channel']);
   });
 });
+
+describe('given an early event', () => {
+  const END = EARLY + 60_000;
+
+  test('when it comes again, then it is still held once', () => {
+    const flow = holding();
+    flow.send('low', EARLY);
+    for (const _delivery of [1, 2]) flow.send('high', EARLY, { eventId: 'a' });
+    expect(flow.record().holds).toHaveLength(2);
+  });
+
+  test('when its hold ends, then later holds stay, and the room is counted once', () => {
+    const flow = holding();
+    for (const [eventId, atMs] of [
+      ['a', EARLY],
+      ['b', EARLY + 1],
+    ])
+      flow.send('low', atMs, { eventId });
+    flow.eventTimer('a', END);
+    expect(flow.record()).toMatchObject({ holds: [{ eventId: 'b' }], vacancies: 1 });
+    flow.eventTimer('b', END + 1);
+    expect(flow.start(END + 2).flow).toMatchObject({ holds: [], vacancies: 2 });
+  });
+
+  test('when its handler died before the hold, and its job comes after the end, then it is given up', () => {
+    const flow = holding();
+    until(flow.sending('low', EARLY, { eventId: 'a' }), ({ holds }) => holds);
+    flow.eventTimer('a', END);
+    expect(flow.result('a').reason).toBe('hold-ended');
+  });
+
+  test('when it is first handled at the end of its hold, then it is never stored as pending', () => {
+    const flow = holding();
+    expect(flow.send('low', EARLY, { handledAtMs: END }).reason).toBe('hold-ended');
+    expect(flow.saves).toEqual(['flow', 'entry']);
+  });
+
+  test('when its channel is full, then one write turns it away', () => {
+    const flow = holding();
+    times(25, () => flow.send('low', EARLY));
+    flow.saves.length = 0;
+    expect([flow.send('low', EARLY).reason, flow.saves]).toEqual(['hold-full', ['entry']]);
+  });
+
+  test('when the start is refused, then it stays held', () => {
+    const flow = holding();
+    flow.send('low', EARLY);
+    flow.deployed = ask({ recipients: () => [] });
+    expect(flow.start()).toEqual({ refused: 'invalid' });
+    expect(flow.record().holds).toHaveLength(1);
+  });
+
+  test('when its hold has made room, then an event that was never held pays no write for that', () => {
+    const flow = holding();
+    flow.send('low', EARLY);
+    flow.start(END);
+    flow.saves.length = 0;
+    flow.send('high', END);
+    expect(flow.saves).toEqual(['entry', 'flow', 'entry']);
+  });
+
+  test('when it is a cancel, then it is not held', () => {
+    expect(holding().send('cancel', EARLY).reason).toBe('no-flow');
+  });
+
+  test('when the flow starts just as the hold ends, then it does not win', () => {
+    const flow = holding();
+    flow.send('low', EARLY, { eventId: 'a' });
+    flow.start(END);
+    flow.send('high', END);
+    flow.eventTimer('a', END);
+    expect(flow.result('a')).toEqual({ verdict: 'unmatched', reason: 'hold-ended', winner: 'high' });
+  });
+
+  test.each([
+    [END - 1, { verdict: 'won' }],
+    [END, { reason: 'hold-ended' }],
+  ])('when it is handled after a start at %d, then it fares as if it had been held', (startMs, verdict) => {
+    const flow = holding();
+    flow.start(startMs);
+    expect(flow.send('low', EARLY, { handledAtMs: END + 1 })).toMatchObject(verdict);
+  });
+});
+
+describe('given a repeating flow that holds events, whose first round was won', () => {
+  const DECIDED = ARMED + 10;
+
+  function won() {
+    const flow = given(ask({ holdEarly: '1 minute', repeat: true }));
+    flow.send('low', DECIDED);
+    return flow;
+  }
+
+  test('when an event comes in the millisecond of the decision, then it is held', () => {
+    expect(won().send('high', DECIDED).verdict).toBe('pending');
+  });
+
+  test('when its choice is gone, then an event is still held', () => {
+    const flow = won();
+    flow.deployed = undefined;
+    expect(flow.send('high', DECIDED).verdict).toBe('pending');
+  });
+
+  test.each([
+    [DECIDED - 1, { reason: 'earlier-round' }],
+    [DECIDED, { verdict: 'won', round: 2 }],
+  ])(
+    'when an event from %d is handled in round 2, then it counts only if it came after the decision',
+    (atMs, verdict) => {
+      const flow = won();
+      flow.work(DECIDED + 10);
+      expect(flow.send('high', atMs, { handledAtMs: DECIDED + 20 })).toMatchObject(verdict);
+    },
+  );
+});

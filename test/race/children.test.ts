@@ -1,0 +1,103 @@
+import { describe, expect, test } from 'vitest';
+import { afterChild, retryChild } from '../../lib/choice/branch/children.ts';
+import { awaitChild, fail, succeed } from '../../lib/choice/state/step-run.ts';
+import { ARMED, ask, childStep, FLOW, given } from './given.ts';
+
+const NOW = ARMED + 10;
+const failForGood = ({ run }) => fail(run, { error: 'No.' }, undefined, NOW);
+
+function child(attempt?) {
+  const flow = given();
+  flow.send('low', ARMED + 1);
+  if (attempt) flow.work(NOW, { attempt });
+  return flow;
+}
+const completed = () => child(({ run }) => succeed(run, null)).record();
+
+describe('given a step that waits for its child', () => {
+  const run = { status: 'waiting', attempts: 1, childId: 'a-1' };
+
+  test('when the child is still open, then nothing changes', () => {
+    for (const open of [given(), child()]) expect(afterChild(run, open.record(), NOW)).toBe(run);
+  });
+
+  test('when the child has completed, then its outcome is the output', () => {
+    expect(afterChild(run, completed(), NOW)).toMatchObject({
+      status: 'completed',
+      output: { id: 'a-1', outcome: 'low' },
+    });
+  });
+
+  test.each([
+    ['failed: No.', () => child(failForGood).record()],
+    ['no longer exists.', () => FLOW],
+  ])('when the child %s, then the step fails for good', (cause, record) => {
+    expect(afterChild(run, record(), NOW)).toMatchObject({
+      status: 'failed',
+      error: `The child flow ask/a-1 ${cause}`,
+    });
+  });
+});
+
+describe('given a step that failed with its child', () => {
+  const run = { status: 'failed', attempts: 1, error: 'No.' };
+
+  test('when the child completes, then the step keeps that outcome for its retry, once', () => {
+    const told = afterChild(run, completed(), NOW);
+    expect(told).toEqual({ ...run, childId: 'a-1', childOutcome: 'low' });
+    expect(afterChild(told, completed(), NOW)).toBe(told);
+  });
+
+  test('when the child is still failed, then nothing changes', () => {
+    expect(afterChild(run, child(failForGood).record(), NOW)).toBe(run);
+  });
+
+  test('when it is retried, then so is the child, once', () => {
+    const flow = child(failForGood);
+    flow.saves.length = 0;
+    expect([flow.run(retryChild, NOW), flow.run(retryChild, NOW)]).toEqual([true, true]);
+    expect([flow.round().status, flow.saves]).toEqual(['running', ['flow']]);
+  });
+
+  test('when it is retried and the child is gone, then it learns that', () => {
+    expect(given(ask(), { started: false }).run(retryChild, NOW)).toBe(false);
+  });
+});
+
+describe('given a parent whose first step is a child', () => {
+  function stopped(attempt, steps = [childStep('first')]) {
+    const flow = given(ask({ channels: [{ name: 'high', steps }] }));
+    flow.send('high', ARMED + 1);
+    const job = flow.job('step');
+    expect(flow.work(NOW, { attempt })).toBe('done');
+    return { flow, job };
+  }
+  const waits = ({ run }) => awaitChild(run, 'c-1');
+
+  test.each([
+    ['waiting', waits],
+    ['failed', failForGood],
+  ])(
+    "when the step is %s, then only the job for its own child's turn looks at the child",
+    (status, attempt) => {
+      const { flow, job } = stopped(attempt);
+      expect(flow.work(NOW, { job: { ...job, turn: 0 } })).toMatchObject({
+        lookAtChild: { index: 0, run: { status } },
+      });
+      expect(flow.work(NOW, { job })).toBe('done');
+      expect(flow.work(NOW, { job: { ...job, turn: 0, index: 1 } })).toBe('done');
+    },
+  );
+
+  test('when the step is to be tried again, then there is no child to look at', () => {
+    const { flow, job } = stopped(({ run }) =>
+      fail(run, { error: 'No.' }, { attempts: 2, backoffMs: 1 }, NOW),
+    );
+    expect(flow.work(NOW, { job: { ...job, turn: 0 } })).toBe('done');
+  });
+
+  test('when the step is a plain one instead, then there is no child to look at', () => {
+    const { flow, job } = stopped(failForGood, ['one']);
+    expect(flow.work(NOW, { job: { ...job, turn: 0 } })).toBe('done');
+  });
+});

@@ -1,0 +1,166 @@
+import { describe, expect, test } from 'vitest';
+import * as z from 'zod';
+import { couldCount, unknownChannel } from '../../lib/choice/race/screen.ts';
+import { Refusal } from '../../lib/input/refusal.ts';
+import { standardWebhooks } from '../../lib/webhooks/standard-webhooks.ts';
+import { ARMED, ask, given } from './given.ts';
+
+const NOW = ARMED + 10;
+const said = (field, words) => ({ field, message: expect.stringContaining(words) });
+
+describe('given a flow in round 2', () => {
+  function secondRound() {
+    const flow = given(ask({ repeat: true }));
+    flow.send('low', ARMED + 1);
+    flow.work(NOW);
+    return flow;
+  }
+
+  test('when a caller names round 1, then that is refused', () => {
+    const flow = secondRound();
+    expect(flow.send('high', NOW, { via: 'api', round: 1 })).toEqual({ refused: 'conflict' });
+    expect(flow.refusal).toMatchObject(said('round', 'for round 1, and the flow is in round 2'));
+  });
+
+  test('when a caller names round 2, then it counts only from the moment that round was armed', () => {
+    const flow = secondRound();
+    expect(flow.send('high', NOW - 1, { via: 'api', round: 2 })).toEqual({ refused: 'conflict' });
+    expect(flow.refusal.message).toContain('before round 2 was armed');
+    expect(flow.send('high', NOW, { via: 'api', round: 2 }).verdict).toBe('won');
+  });
+
+  test("when round 1's link is used, then it has lost round 1, by one write", () => {
+    const flow = secondRound();
+    flow.saves.length = 0;
+    expect(flow.send('high', NOW, { via: 'link', round: 1 })).toMatchObject({ verdict: 'lost', round: 1 });
+    expect(flow.saves).toEqual(['entry']);
+  });
+});
+
+describe('given no flow', () => {
+  test('when a caller names a round, then it is told that there is no such flow', () => {
+    expect(given(ask(), { started: false }).send('high', NOW, { via: 'api', round: 1 })).toEqual({
+      refused: 'unknown',
+    });
+  });
+
+  test.each(['api', 'link'])(
+    'when an event comes by %s, then one call finds that out, and stores nothing',
+    (via) => {
+      const flow = given(ask(), { started: false });
+      expect(flow.send('high', NOW, { via })).toMatchObject({ reason: 'no-flow', status: null });
+      expect(flow.calls).toEqual(['win-at-once']);
+    },
+  );
+
+  test('when a delivery finds no channel, then no round could have wanted it', () => {
+    expect(couldCount(undefined)).toBe(false);
+  });
+
+  test('when its choice is not deployed either, then an event is refused', () => {
+    const flow = given(ask(), { started: false });
+    flow.deployed = undefined;
+    expect(flow.send('high', NOW)).toEqual({ refused: 'unknown' });
+  });
+});
+
+test('given no channels, then a refusal says so', () => {
+  expect(unknownChannel([], 'typo').message).toContain('The channels are: none.');
+});
+
+describe('given a waiting round', () => {
+  test('when an event comes on an unknown channel, then it is told which there are', () => {
+    const flow = given();
+    expect(flow.send('typo', NOW)).toEqual({ refused: 'unknown' });
+    expect(flow.refusal).toMatchObject(said('channel', '"typo". The channels are: high, low.'));
+  });
+
+  test('when a queued event comes on a newer channel, then it is stored under that name', () => {
+    const flow = given();
+    flow.deployed = ask({ channels: [{ name: 'new', steps: [] }] });
+    flow.send('new', NOW);
+    expect(flow.itemsOf('entry')).toMatchObject([
+      { event: { channel: 'new' }, result: { reason: 'no-channel' } },
+    ]);
+  });
+
+  test('when an id is used for another request, then that is refused, and does not move the first on', () => {
+    const flow = given(ask({ tieWindow: '1 s' }));
+    const first = flow.sending('low', NOW, { eventId: 'a' });
+    while (flow.saves.length === 0) first.next();
+    expect(flow.send('high', NOW, { eventId: 'a' })).toEqual({ refused: 'invalid' });
+    expect(flow.refusal).toMatchObject(said('eventId', '"a" was already used'));
+    expect(flow.saves).toEqual(['entry']);
+  });
+
+  test('when a cancel has a wrong body, then it is refused', () => {
+    expect(given().send('cancel', NOW, { refusal: new Refusal('invalid', 'No.') })).toEqual({
+      refused: 'invalid',
+    });
+  });
+});
+
+describe('given a decided round whose channel has lost its schema', () => {
+  function decided(options) {
+    const flow = given(ask({ channels: [{ name: 'high', payload: z.any(), steps: ['one'] }], ...options }));
+    flow.send('high', ARMED + 1);
+    flow.deployed = ask(options);
+    return flow;
+  }
+
+  test('when an event could be held for the next round, then it is put off', () => {
+    const flow = decided({ repeat: true, holdEarly: '1 minute' });
+    expect(flow.send('high', NOW)).toEqual({ refused: 'put-off' });
+    expect(flow.refusal).toMatchObject(said('channel', 'the channel "high" of "ask"'));
+    expect(flow.refusal.message).toContain('Send it again');
+  });
+
+  test.each([{ repeat: true }, { holdEarly: '1 minute' }])(
+    'when the choice only has %j, then an event has lost',
+    (options) => {
+      expect(decided(options).send('high', NOW).verdict).toBe('lost');
+    },
+  );
+});
+
+describe('given a round whose listening channel was renamed without formerly', () => {
+  const eventBridge = { pattern: { source: ['shop'] }, flowId: () => 'a-1' };
+  const routed = (endpoint) => ({
+    webhook: standardWebhooks({ endpoint, filter: () => true, flowId: () => 'a-1' }),
+  });
+
+  function renamed(was, is, kept = []) {
+    const flow = given(ask({ channels: [{ name: 'old', steps: [], ...was }, ...kept] }));
+    flow.deployed = ask({ channels: [{ name: 'new', steps: [], ...is }, ...kept] });
+    return flow;
+  }
+
+  test.each([
+    ['eventBridge', { eventBridge }],
+    ['webhook', routed('shop')],
+  ])(
+    'when %s finds the new channel, then the event is put off while the round waits',
+    (foundBy, listener) => {
+      const flow = renamed(listener, listener, [{ name: 'kept', steps: [], ...listener }]);
+      expect(flow.send('new', NOW, { foundBy })).toEqual({ refused: 'put-off' });
+      expect(flow.notices).toMatchObject([{ event: 'definition-gone', channel: 'old' }]);
+      expect(flow.send('new', NOW).reason).toBe('no-channel');
+
+      expect(flow.send('kept', NOW, { foundBy }).verdict).toBe('won');
+      expect(flow.send('new', NOW, { foundBy })).toMatchObject({ reason: 'no-channel', winner: 'kept' });
+    },
+  );
+
+  test.each([
+    ['webhook', 'at another URL', routed('shop'), routed('bank')],
+    ['webhook', 'for bus events', { eventBridge }, routed('shop')],
+    ['eventBridge', 'for a webhook', routed('shop'), { eventBridge, ...routed('shop') }],
+  ])('when %s finds it, and the old one listened %s, then the event is unmatched', (foundBy, _, was, is) => {
+    expect(renamed(was, is).send('new', NOW, { foundBy }).reason).toBe('no-channel');
+  });
+
+  test('when the bus finds a channel that has a webhook too, then the event is put off', () => {
+    const flow = renamed({ eventBridge }, { eventBridge, ...routed('shop') });
+    expect(flow.send('new', NOW, { foundBy: 'eventBridge' })).toEqual({ refused: 'put-off' });
+  });
+});
