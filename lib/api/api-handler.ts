@@ -1,15 +1,15 @@
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import { UnreadableItem } from '../engine/ports.ts';
-import * as flowRoutes from '../http/flow-routes.ts';
-import * as listRoutes from '../http/list-routes.ts';
 import { checkQuery } from '../http/query.ts';
 import { type Api, type HttpRequest, requestFrom } from '../http/request.ts';
 import { type HttpResponse, problem, refusalStatus } from '../http/response.ts';
 import { ROUTES, type RouteName, routeKey } from '../http/routes.ts';
-import { routedWebhook, webhook } from '../http/webhook-route.ts';
 import { readSpelling } from '../input/id-spelling.ts';
 import { isRefusal } from '../input/refusal.ts';
 import { peekLink, showLink, submitLink } from '../links/link-routes.ts';
+import * as flowRoutes from './flow-routes.ts';
+import * as listRoutes from './list-routes.ts';
+import { routedWebhook, webhook } from './webhook-route.ts';
 
 export type ApiHandler = (event: APIGatewayProxyEventV2) => Promise<HttpResponse>;
 

@@ -19,7 +19,7 @@ export function userModule(prop: keyof UserModules, path: string): string {
 
 function entryOf(name: FunctionName, modules: UserModules, hasSecrets: boolean): string {
   const handler = (argument: string): string => `
-    import { createHandler } from ${ownModule(`functions/${name}`)};
+    import { createHandler } from ${ownModule(`lib/functions/${name}`)};
     export const handler = createHandler(${argument});`;
   const handlerOn = (module: string, load: string, from: string, rest: string = ''): string => `
     import exported from ${JSON.stringify(module)};
@@ -56,7 +56,7 @@ export function handlerCode(
     options,
     steps: name === 'steps' ? modules.steps : undefined,
   };
-  return Code.fromAsset(join(OWN_ROOT, 'functions'), {
+  return Code.fromAsset(join(OWN_ROOT, 'lib/functions'), {
     assetHashType: AssetHashType.OUTPUT,
     bundling: {
       // CDK demands an image, and never pulls it while `tryBundle` returns true.

@@ -1,8 +1,4 @@
 import type { SQSEvent } from 'aws-lambda';
-import { createHandler as createApi } from '../../functions/api.ts';
-import { createHandler as createEvents } from '../../functions/events.ts';
-import { createHandler as createSteps } from '../../functions/steps.ts';
-import { createHandler as createTimers } from '../../functions/timers.ts';
 import type { ApiHandler } from '../api/api-handler.ts';
 import { type Environment, VARIABLES } from '../aws/environment.ts';
 import type { Runtime } from '../aws/runtime.ts';
@@ -16,6 +12,10 @@ import {
 import { webhookSecrets } from '../aws/webhook-secrets.ts';
 import type { Implementations } from '../choice/implementation/implement.ts';
 import { RECORDING_TIME_MS } from '../engine/steps/worker.ts';
+import { createHandler as createApi } from '../functions/api.ts';
+import { createHandler as createEvents } from '../functions/events.ts';
+import { createHandler as createSteps } from '../functions/steps.ts';
+import { createHandler as createTimers } from '../functions/timers.ts';
 import type { Handler } from './aws/lambda/invoke.ts';
 
 export type RuntimeOf = (name?: Consumer, variables?: Environment) => Runtime;

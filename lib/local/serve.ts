@@ -1,10 +1,10 @@
-import { createHandler as createRelay } from '../../functions/relay.ts';
 import type { ApiHandler } from '../api/api-handler.ts';
 import { type Environment, VARIABLES } from '../aws/environment.ts';
 import type { ClientConfig } from '../aws/runtime.ts';
 import { RELAY_FILTERS } from '../aws/table/table-schema.ts';
 import { type Consumer, FUNCTIONS, type QueueReader } from '../aws/topology.ts';
 import type { Implementations } from '../choice/implementation/implement.ts';
+import { createHandler as createRelay } from '../functions/relay.ts';
 import { ROUTES } from '../http/routes.ts';
 import type { QueueMappingOptions } from './aws/lambda/queue-mapping.ts';
 import type { LocalAws, Mapping } from './aws/local-aws.ts';

@@ -1,8 +1,8 @@
 import { Socket } from 'node:net';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { awsDispatcher } from '../../lib/aws/queues/aws-dispatcher.ts';
-import { inject, isAction, refuse } from '../engine/faults.ts';
 import { startOffers } from '../engine/offers.ts';
+import { inject, isAction, refuse } from '../support/faults.ts';
 import { gate } from '../support/gate.ts';
 import { DAY, MINUTE } from '../support/world.ts';
 

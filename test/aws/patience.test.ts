@@ -8,7 +8,7 @@ import { clientSettings, HURRIED, PATIENT } from '../../lib/aws/client-settings.
 import { FUNCTIONS, stepTimes } from '../../lib/aws/topology.ts';
 import { MAX_WAIT_MS } from '../../lib/http/query.ts';
 import { AwsError } from '../../lib/local/aws/local-aws.ts';
-import { inject, isAction, isWinningWrite } from '../engine/faults.ts';
+import { inject, isAction, isWinningWrite } from '../support/faults.ts';
 import { gate } from '../support/gate.ts';
 import { DAY, MINUTE, SECOND, startWorld } from '../support/world.ts';
 import { fromStandard, SECRETS } from '../webhooks/deliveries.ts';

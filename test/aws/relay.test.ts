@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { VARIABLES } from '../../lib/aws/environment.ts';
 import { FORMAT } from '../../lib/aws/table/attributes.ts';
-import { inject, isAction, queued, refuse } from '../engine/faults.ts';
 import { startOffers } from '../engine/offers.ts';
+import { inject, isAction, queued, refuse } from '../support/faults.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../support/world.ts';
 import { overwrite } from './table.ts';
 

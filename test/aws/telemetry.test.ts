@@ -1,8 +1,8 @@
 import { defineChoice, implement } from 'deferred-choice';
 import { expect, test } from 'vitest';
 import { decodeItem } from '../../lib/aws/table/item-format.ts';
-import { inject, isAction, refuse } from '../engine/faults.ts';
 import { message, startOffers } from '../engine/offers.ts';
+import { inject, isAction, refuse } from '../support/faults.ts';
 import { DAY, HOUR, MINUTE, SECOND, startWorld } from '../support/world.ts';
 import { overwrite, storedItems } from './table.ts';
 

@@ -1,8 +1,8 @@
 import { defineChoice, implement } from 'deferred-choice';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { inject, isAction, refuse } from '../engine/faults.ts';
 import { startDev } from '../support/dev-process.ts';
+import { inject, isAction, refuse } from '../support/faults.ts';
 import { startWorld } from '../support/world.ts';
 import { audit, HOSTILE_NOTE, HOSTILE_NOTE_AS_SHOWN, UNBROKEN, useBrowser } from './browser.ts';
 

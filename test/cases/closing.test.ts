@@ -1,7 +1,8 @@
 import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { expect, test } from 'vitest';
+import { expectFault } from '../support/faults.ts';
 import { HOUR, MINUTE, SECOND } from '../support/world.ts';
-import { entryOf, expectFault, FIRST_LOOK, startWatch, toWatch } from './situations.ts';
+import { entryOf, FIRST_LOOK, startWatch, toWatch } from './situations.ts';
 
 const FLOW = 'watch/w-1';
 const withGrace = (grace) => ({ timeout: { after: '8 hours', steps: [], ...(grace && { grace }) } });

@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import { defineChoice, implement } from 'deferred-choice';
 import { expect, onTestFinished, test } from 'vitest';
-import { inject } from '../engine/faults.ts';
 import { numbered } from '../engine/offers.ts';
+import { inject } from '../support/faults.ts';
 import { gate } from '../support/gate.ts';
 import { MINUTE, SECOND } from '../support/world.ts';
 import { startStack } from '../upgrade/stack.ts';

@@ -2,8 +2,8 @@ import { defineChoice, implement } from 'deferred-choice';
 import { expect, test } from 'vitest';
 import { numbered } from '../engine/offers.ts';
 import { HOUR, MINUTE, SECOND, startWorld } from '../support/world.ts';
+import { deliver, environment, webhook } from '../webhooks/own-url.ts';
 import { entryOf, startWatch, toWatch, WORK_TIME, watchWith } from './situations.ts';
-import { deliver, environment, webhook } from './webhook.ts';
 
 const FLOW = 'watch/w-1';
 const enqueue = (world) => world.enqueue(toWatch('miss'));

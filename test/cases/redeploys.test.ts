@@ -1,9 +1,10 @@
 import { defineChoice, implement } from 'deferred-choice';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
+import { redrive } from '../cli/cli.ts';
+import { expectFault } from '../support/faults.ts';
 import { DAY, HOUR, startWorld } from '../support/world.ts';
-import { expectFault, redrive } from './situations.ts';
-import { deliver, environment, webhook } from './webhook.ts';
+import { deliver, environment, webhook } from '../webhooks/own-url.ts';
 
 const FLOW = 'claim/c-1';
 const Note = z.object({ note: z.string() });

@@ -1,7 +1,8 @@
 import { defineChoice, implement } from 'deferred-choice';
 import { expect, test } from 'vitest';
+import { expectFault } from '../support/faults.ts';
 import { DAY, HOUR, SECOND, startWorld } from '../support/world.ts';
-import { expectFault, startWatch, watchWith } from './situations.ts';
+import { startWatch, watchWith } from './situations.ts';
 
 const FLOW = 'watch/w-1';
 const timeout = { after: '8 hours', steps: [] } as const;

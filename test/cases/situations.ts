@@ -1,6 +1,4 @@
 import { defineChoice, implement } from 'deferred-choice';
-import { expect } from 'vitest';
-import { cliFor } from '../cli/cli.ts';
 import { gate } from '../support/gate.ts';
 import { MINUTE, SECOND, startWorld } from '../support/world.ts';
 
@@ -81,11 +79,6 @@ export function throttleEvents(world) {
   };
 }
 
-export async function redrive(world, queue) {
-  expect(await cliFor(world).json('redrive', queue)).toMatchObject({ code: 0 });
-  await world.idle();
-}
-
 export const entryOf = async (world, flow, id) =>
   (await world.history(flow)).find(({ eventId }) => eventId === id);
 
@@ -94,12 +87,4 @@ export function counts(values) {
   const counted = {};
   for (const value of values) counted[value] = (counted[value] ?? 0) + 1;
   return counted;
-}
-
-/** The alarm on `Faults` belongs to the deployment, so it sees only a metric without further dimensions. */
-export function expectFault(world, event, fields) {
-  expect(world.logs(event)).toContainEqual(expect.objectContaining(fields));
-  const published = world.lines.filter((line) => line._aws && 'Faults' in line);
-  expect(published).toHaveLength(world.logs('overtaken').length + world.logs('definition-gone').length);
-  for (const { _aws } of published) expect(_aws.CloudWatchMetrics[0].Dimensions).toEqual([['Deployment']]);
 }

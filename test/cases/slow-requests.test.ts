@@ -2,17 +2,9 @@ import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { defineChoice, implement } from 'deferred-choice';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
+import { redrive } from '../cli/cli.ts';
 import { HOUR, MINUTE, SECOND, startWorld } from '../support/world.ts';
-import {
-  entryOf,
-  redrive,
-  stall,
-  startWatch,
-  throttleEvents,
-  toWatch,
-  WORK_TIME,
-  watchWith,
-} from './situations.ts';
+import { entryOf, stall, startWatch, throttleEvents, toWatch, WORK_TIME, watchWith } from './situations.ts';
 
 const FLOW = 'watch/w-1';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { inject, queued, refuse } from '../engine/faults.ts';
 import { numbered, startBranch } from '../engine/offers.ts';
+import { inject, queued, refuse } from '../support/faults.ts';
 import { HOUR } from '../support/world.ts';
 
 /** What a branch of quick steps takes from the decision to its end. A read starts each invocation for a step. */

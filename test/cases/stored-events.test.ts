@@ -1,8 +1,8 @@
 import { defineChoice, implement } from 'deferred-choice';
 import { expect, test } from 'vitest';
-import { inject, isWinningWrite, refuse } from '../engine/faults.ts';
+import { inject, isWinningWrite, refuse } from '../support/faults.ts';
 import { MINUTE, SECOND, startWorld } from '../support/world.ts';
-import { deliver, environment, webhook } from './webhook.ts';
+import { deliver, environment, webhook } from '../webhooks/own-url.ts';
 
 // A branch without steps takes the long path, which stores the event before it changes the record.
 const order = defineChoice({

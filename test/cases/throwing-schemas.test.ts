@@ -2,7 +2,7 @@ import { defineChoice, implement } from 'deferred-choice';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { DAY, startWorld } from '../support/world.ts';
-import { deliver, environment, webhook } from './webhook.ts';
+import { deliver, environment, webhook } from '../webhooks/own-url.ts';
 
 const Site = z.object({ url: z.string().transform((url) => new URL(url).href) });
 const BAD = { url: 'nope' };

@@ -1,9 +1,9 @@
 import { SendMessageBatchCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { expect, test } from 'vitest';
 import { AwsError } from '../../lib/local/aws/local-aws.ts';
-import { inject } from '../engine/faults.ts';
 import { groupsOf, message, numbered, startOffers } from '../engine/offers.ts';
 import { startDev } from '../support/dev-process.ts';
+import { inject } from '../support/faults.ts';
 import { HOUR, MINUTE, SECOND } from '../support/world.ts';
 import { counts, FIRST_LOOK, throttleEvents } from './situations.ts';
 

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { Readable } from 'node:stream';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { createProgram } from '../../lib/cli/program.ts';
 import { run } from '../../lib/cli/run.ts';
 import { listenOnLoopback } from '../../lib/local/loopback.ts';
@@ -51,4 +51,9 @@ export async function serveMock(answer) {
   const server = await listenOnLoopback(0, answer);
   onTestFinished(server.close);
   return server;
+}
+
+export async function redrive(world, queue) {
+  expect(await cliFor(world).json('redrive', queue)).toMatchObject({ code: 0 });
+  await world.idle();
 }

@@ -3,7 +3,7 @@ import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { defineChoice, implement } from 'deferred-choice';
 import { describe, expect, test } from 'vitest';
 import offerSteps from '../../examples/offer/steps.ts';
-import { inject, isAction, isWinningWrite, queued, refuse } from '../engine/faults.ts';
+import { inject, isAction, isWinningWrite, queued, refuse } from '../support/faults.ts';
 import { gate } from '../support/gate.ts';
 import { HOUR, startWorld } from '../support/world.ts';
 import { cliFor, spawnCli } from './cli.ts';

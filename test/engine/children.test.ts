@@ -1,9 +1,9 @@
 import { defineChoice, endBranch, FinalError, implement } from 'deferred-choice';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
+import { inject, queued, refuse } from '../support/faults.ts';
 import { gate } from '../support/gate.ts';
 import { DAY, HOUR, startWorld } from '../support/world.ts';
-import { inject, queued, refuse } from './faults.ts';
 
 const Amount = z.number().refine((amount) => amount > 0, { error: ({ input }) => `${input} is no amount` });
 

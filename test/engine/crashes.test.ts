@@ -1,8 +1,17 @@
 import { expect, test } from 'vitest';
 import { AwsError } from '../../lib/local/aws/local-aws.ts';
+import {
+  inject,
+  isAction,
+  isWinningWrite,
+  outage,
+  queued,
+  refuse,
+  removeFrom,
+  sendTo,
+} from '../support/faults.ts';
 import { gate } from '../support/gate.ts';
 import { DAY, HOUR } from '../support/world.ts';
-import { inject, isAction, isWinningWrite, outage, queued, refuse, removeFrom, sendTo } from './faults.ts';
 import { message, startBranch, startOffers, verdictsIn } from './offers.ts';
 
 // To the rest of the system, a process has died when it writes nothing more and acknowledges nothing.

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { LANDING_TIME_MS } from '../../lib/choice/state/timing.ts';
+import { isWinningWrite } from '../support/faults.ts';
 import { gate } from '../support/gate.ts';
 import { SECOND } from '../support/world.ts';
-import { isWinningWrite } from './faults.ts';
 import { groupsOf, numbered, STEP_OF, startOffers } from './offers.ts';
 
 const BUSY_MACHINE_MS = 300_000;

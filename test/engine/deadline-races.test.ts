@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { queued, sendTo } from '../support/faults.ts';
 import { gate } from '../support/gate.ts';
 import { DAY, MINUTE, SECOND, TIMER_LAG } from '../support/world.ts';
-import { queued, sendTo } from './faults.ts';
 import { message, startOffers, verdictsIn } from './offers.ts';
 
 async function offerAt(msFromDeadline, options?) {

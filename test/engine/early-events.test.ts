@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { inject, refuse } from '../support/faults.ts';
 import { MINUTE, SECOND } from '../support/world.ts';
-import { FLOW, queuedAlert, startAlerts, writes } from './alerts.ts';
-import { inject, refuse } from './faults.ts';
+import { FLOW, queuedAlert, startAlerts, writes } from '../webhooks/alerts.ts';
 import { numbered } from './offers.ts';
 
 const holdEarly = '10 minutes';

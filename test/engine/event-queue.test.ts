@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { inject, queued, refuse } from '../support/faults.ts';
 import { HOUR, MINUTE } from '../support/world.ts';
-import { inject, queued, refuse } from './faults.ts';
 import { message, numbered, startOffers, verdictsIn } from './offers.ts';
 
 test.each([

@@ -1,10 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { loseReply } from '../support/faults.ts';
 import { gate } from '../support/gate.ts';
 import { MINUTE, SECOND } from '../support/world.ts';
-import { queuedAlert, startAlerts } from './alerts.ts';
-import { loseReply } from './faults.ts';
+import { queuedAlert, startAlerts } from '../webhooks/alerts.ts';
 import { numbered } from './offers.ts';
 
 const OPTIONS = { holdEarly: '10 minutes', repeat: true };

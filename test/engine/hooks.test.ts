@@ -1,8 +1,8 @@
 import { defineChoice, implement } from 'deferred-choice';
 import { expect, test } from 'vitest';
+import { inject, isAction, loseReply, queued, refuse, sendTo } from '../support/faults.ts';
 import { HOUR, MINUTE, startWorld, TIMER_LAG } from '../support/world.ts';
-import { FLOW, queuedAlert, startAlerts, writes } from './alerts.ts';
-import { inject, isAction, loseReply, queued, refuse, sendTo } from './faults.ts';
+import { FLOW, queuedAlert, startAlerts, writes } from '../webhooks/alerts.ts';
 import { WATCH } from './watch.ts';
 
 const watch = defineChoice({ ...WATCH, onArmed: 'announce' });

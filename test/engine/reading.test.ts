@@ -1,7 +1,7 @@
 import { FinalError } from 'deferred-choice';
 import { expect, test } from 'vitest';
+import { inject, isAction } from '../support/faults.ts';
 import { SECOND } from '../support/world.ts';
-import { inject, isAction } from './faults.ts';
 import { groupsOf, message, numbered, startOffers } from './offers.ts';
 
 /** A read that has looked at the flow twice, so it is known to be waiting. */

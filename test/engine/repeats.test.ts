@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { inject, isAction, isWinningWrite, loseReply } from '../support/faults.ts';
 import { DAY, HOUR } from '../support/world.ts';
-import { inject, isAction, isWinningWrite, loseReply } from './faults.ts';
 import { message, startOffers, verdictsIn } from './offers.ts';
 
 test.each([

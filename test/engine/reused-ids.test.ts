@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { inject } from '../support/faults.ts';
 import { gate } from '../support/gate.ts';
-import { inject } from './faults.ts';
 import { startOffers, verdictsIn } from './offers.ts';
 
 test('an event is refused if another wins under its id by the short path while it is being stored', async () => {

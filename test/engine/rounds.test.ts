@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { inject, loseReply, queued, sendTo } from '../support/faults.ts';
 import { gate } from '../support/gate.ts';
 import { HOUR, MINUTE, SECOND } from '../support/world.ts';
-import { FLOW, queuedAlert, startAlerts, writes } from './alerts.ts';
-import { inject, loseReply, queued, sendTo } from './faults.ts';
+import { FLOW, queuedAlert, startAlerts, writes } from '../webhooks/alerts.ts';
 
 async function startRounds(body?) {
   const world = await startAlerts({ repeat: true });

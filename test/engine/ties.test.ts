@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { inject, outage, refuse } from '../support/faults.ts';
 import { HOUR, MINUTE, TIMER_LAG } from '../support/world.ts';
+import { FLOW, queuedAlert, startAlerts, writes } from '../webhooks/alerts.ts';
 import { deliver, fromPagerDuty, fromSlack, pagerDutyBody, slackBody } from '../webhooks/deliveries.ts';
-import { FLOW, queuedAlert, startAlerts, writes } from './alerts.ts';
-import { inject, outage, refuse } from './faults.ts';
 
 // The clock is frozen, so a window stays open until the test moves time past it.
 const WINDOW_MS = 100;

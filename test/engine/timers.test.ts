@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { AwsError } from '../../lib/local/aws/local-aws.ts';
+import { inject, isAction, loseReply, queued, sendTo } from '../support/faults.ts';
 import { DAY, HOUR, MINUTE, SECOND, TIMER_LAG } from '../support/world.ts';
-import { inject, isAction, loseReply, queued, sendTo } from './faults.ts';
 import { groupsOf, numbered, startOffers } from './offers.ts';
 
 const latenessMs = ({ winner, deadline }) => Date.parse(winner.decidedAt) - Date.parse(deadline);

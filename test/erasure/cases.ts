@@ -5,7 +5,7 @@ import { toMessage } from '../../lib/aws/queues/job-message.ts';
 import { scanItems } from '../../lib/aws/table/scan-items.ts';
 import { repair } from '../../lib/engine/repair.ts';
 import { storedItems } from '../aws/table.ts';
-import { sendTo } from '../engine/faults.ts';
+import { sendTo } from '../support/faults.ts';
 import { startWorld } from '../support/world.ts';
 
 /** Every value that a person gave holds this word. */

@@ -2,7 +2,7 @@ import { DynamoDBClient, PutItemCommand } from '@aws-sdk/client-dynamodb';
 import { connect } from 'deferred-choice';
 import { expect, test } from 'vitest';
 import { storedItems } from '../aws/table.ts';
-import { inject, loseReply, refuse } from '../engine/faults.ts';
+import { inject, loseReply, refuse } from '../support/faults.ts';
 import { gate } from '../support/gate.ts';
 import { DAY, HOUR, MINUTE } from '../support/world.ts';
 import { FLOW, PRIVATE, startCases } from './cases.ts';

@@ -1,8 +1,8 @@
 import { FinalError } from 'deferred-choice';
 import { expect, test } from 'vitest';
 import { storedItems } from '../aws/table.ts';
-import { inject, refuse, sendTo } from '../engine/faults.ts';
 import { startOffers } from '../engine/offers.ts';
+import { inject, refuse, sendTo } from '../support/faults.ts';
 import { gate } from '../support/gate.ts';
 import { DAY, HOUR, MINUTE } from '../support/world.ts';
 import { FLOW, PRIVATE, startCases } from './cases.ts';

@@ -1,6 +1,6 @@
 import { defineChoice, implement } from 'deferred-choice';
 import { expect, test } from 'vitest';
-import { queued } from '../engine/faults.ts';
+import { queued } from '../support/faults.ts';
 import { startWorld } from '../support/world.ts';
 
 const SECRET = 'not-for-the-log';

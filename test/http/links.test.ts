@@ -2,7 +2,7 @@ import { defineChoice, implement } from 'deferred-choice';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
 import offerSteps from '../../examples/offer/steps.ts';
-import { inject, isAction, refuse } from '../engine/faults.ts';
+import { inject, isAction, refuse } from '../support/faults.ts';
 import { DAY, SECOND, TIMER_LAG } from '../support/world.ts';
 import { startWorld } from './described-world.ts';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import offerSteps from '../../examples/offer/steps.ts';
-import { inject, isWinningWrite, queued, refuse } from '../engine/faults.ts';
+import { inject, isWinningWrite, queued, refuse } from '../support/faults.ts';
 import { HOUR, MINUTE, startWorld } from '../support/world.ts';
 
 async function failing() {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inject, isAction } from '../engine/faults.ts';
+import { inject, isAction } from '../support/faults.ts';
 import { gate } from '../support/gate.ts';
 import { DAY } from '../support/world.ts';
 import { ANN, BOB, CY, DEE, FLOW, startClaims, submit } from './claims.ts';

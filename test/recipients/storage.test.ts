@@ -2,7 +2,7 @@ import { FinalError } from 'deferred-choice';
 import { expect, test } from 'vitest';
 import { VARIABLES } from '../../lib/aws/environment.ts';
 import { storedItems } from '../aws/table.ts';
-import { inject, isAction, loseReply, refuse } from '../engine/faults.ts';
+import { inject, isAction, loseReply, refuse } from '../support/faults.ts';
 import { DAY, MINUTE } from '../support/world.ts';
 import { ANN, BOB, CY, FLOW, startClaims } from './claims.ts';
 

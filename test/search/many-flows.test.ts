@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { decodeItem, encodeItem } from '../../lib/aws/table/item-format.ts';
 import { chunksOf } from '../../lib/input/chunks.ts';
 import { storedItems } from '../aws/table.ts';
-import { inject } from '../engine/faults.ts';
 import { startOffers } from '../engine/offers.ts';
+import { inject } from '../support/faults.ts';
 
 /** Copies of one real record, each due at a time of its own. The later they started, the sooner they are due. */
 async function startWith(ids, asStored = (item) => item) {

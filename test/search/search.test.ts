@@ -2,7 +2,7 @@ import { connect, defineChoice, implement } from 'deferred-choice';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
 import { storedItems } from '../aws/table.ts';
-import { inject } from '../engine/faults.ts';
+import { inject } from '../support/faults.ts';
 import { gate } from '../support/gate.ts';
 import { startWorld } from '../support/world.ts';
 

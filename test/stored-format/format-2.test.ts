@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { decodeItem, encodeItem } from '../../lib/aws/table/item-format.ts';
 import { storedItems } from '../aws/table.ts';
-import { inject } from '../engine/faults.ts';
+import { inject } from '../support/faults.ts';
 import { DAY } from '../support/world.ts';
 import { fixtureOf, STATES, startOn } from './fixtures.ts';
 

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { redrive } from '../cases/situations.ts';
+import { redrive } from '../cli/cli.ts';
 import { DAY, TIMER_LAG } from '../support/world.ts';
 
 // The longest that a timeout waits after its deadline when no event is queued.

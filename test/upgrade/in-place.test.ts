@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { storedItems } from '../aws/table.ts';
-import { expectFault } from '../cases/situations.ts';
-import { deliver } from '../cases/webhook.ts';
+import { expectFault } from '../support/faults.ts';
 import { DAY, HOUR } from '../support/world.ts';
+import { deliver } from '../webhooks/own-url.ts';
 import { expectEndings, finish } from './finish.ts';
 import { endingsOf, recordingOf, restore } from './recording.ts';
 import { VERSIONS } from './releases.ts';

@@ -1,8 +1,8 @@
-export { createHandler as api } from '../../functions/api.ts';
-export { createHandler as events } from '../../functions/events.ts';
-export { createHandler as relay } from '../../functions/relay.ts';
-export { createHandler as steps } from '../../functions/steps.ts';
-export { createHandler as timers } from '../../functions/timers.ts';
 export { webhookSecrets } from '../../lib/aws/webhook-secrets.ts';
 export { implementationsOf } from '../../lib/choice/implementation/implement.ts';
+export { createHandler as api } from '../../lib/functions/api.ts';
+export { createHandler as events } from '../../lib/functions/events.ts';
+export { createHandler as relay } from '../../lib/functions/relay.ts';
+export { createHandler as steps } from '../../lib/functions/steps.ts';
+export { createHandler as timers } from '../../lib/functions/timers.ts';
 export * as library from '../../lib/index.ts';

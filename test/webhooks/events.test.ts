@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { FLOW, startAlerts } from '../engine/alerts.ts';
-import { inject, isWinningWrite, refuse } from '../engine/faults.ts';
+import { inject, isWinningWrite, refuse } from '../support/faults.ts';
 import { HOUR, MINUTE } from '../support/world.ts';
+import { FLOW, startAlerts } from './alerts.ts';
 import { deliver, fromPagerDuty, fromSlack, fromStandard, pagerDutyBody, slackBody } from './deliveries.ts';
 
 const broadcast = (range) => [

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { AwsError } from '../../lib/local/aws/local-aws.ts';
-import { FLOW, startAlerts } from '../engine/alerts.ts';
-import { inject, isAction, refuse } from '../engine/faults.ts';
+import { inject, isAction, refuse } from '../support/faults.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../support/world.ts';
+import { FLOW, startAlerts } from './alerts.ts';
 import { deliver, fromPagerDuty, fromStandard, hexHmac, pagerDutyBody } from './deliveries.ts';
 
 const NAME = 'PAGERDUTY_WEBHOOK_SECRET';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { FLOW, startAlerts } from '../engine/alerts.ts';
 import { MINUTE, SECOND } from '../support/world.ts';
+import { FLOW, startAlerts } from './alerts.ts';
 import { deliver, fromPagerDuty, fromSlack, fromStandard, pagerDutyBody, slackBody } from './deliveries.ts';
 
 const TEXT = '<!here> 🔥 Zahlungen gestört';

@@ -16,5 +16,5 @@ export function ownModule(path: string): string {
 }
 
 export function isOwnFile(file: string): boolean {
-  return ['lib', 'functions'].some((folder) => file.startsWith(join(OWN_ROOT, folder) + sep));
+  return file.startsWith(join(OWN_ROOT, 'lib') + sep);
 }

@@ -1,11 +1,11 @@
 import { DynamoDBClient, GetItemCommand } from '@aws-sdk/client-dynamodb';
 import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import offerSteps from '../../../examples/offer/steps.ts';
-import { createHandler as createApi } from '../../../functions/api.ts';
 import { clientSettings } from '../../../lib/aws/client-settings.ts';
 import { VARIABLES } from '../../../lib/aws/environment.ts';
 import { webhookSecrets } from '../../../lib/aws/webhook-secrets.ts';
 import { implementationsOf } from '../../../lib/choice/implementation/implement.ts';
+import { createHandler as createApi } from '../../../lib/functions/api.ts';
 import { ROUTES } from '../../../lib/http/routes.ts';
 import { type LocalAws, type OnCall, startLocalAws } from '../../../lib/local/aws/local-aws.ts';
 import { startGateway } from '../../../lib/local/gateway.ts';

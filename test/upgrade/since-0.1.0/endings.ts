@@ -1,4 +1,4 @@
-import { deliver } from '../../cases/webhook.ts';
+import { deliver } from '../../webhooks/own-url.ts';
 import { gets, post, submit, succeeds, wins } from '../acts.ts';
 import { yes } from './states.ts';
 

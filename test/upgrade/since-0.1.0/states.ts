@@ -1,4 +1,4 @@
-import { deliver } from '../../cases/webhook.ts';
+import { deliver } from '../../webhooks/own-url.ts';
 import { outage } from '../arrange.ts';
 
 export const yes = { note: 'Yes' };

@@ -1,12 +1,12 @@
-import { awsContext, storeSettings } from '../lib/aws/aws-context.ts';
-import { required } from '../lib/aws/environment.ts';
-import { consumerFor } from '../lib/aws/queues/consumer.ts';
-import type { QueueHandler } from '../lib/aws/queues/queue-batch.ts';
-import { runawayStopper } from '../lib/aws/queues/runaway-stopper.ts';
-import { processStepBatch } from '../lib/aws/queues/step-batch.ts';
-import { lambdaRuntime, type Runtime } from '../lib/aws/runtime.ts';
-import type { Implementations } from '../lib/choice/implementation/implement.ts';
-import type { WatchedWorker } from '../lib/engine/steps/attempt.ts';
+import { awsContext, storeSettings } from '../aws/aws-context.ts';
+import { required } from '../aws/environment.ts';
+import { consumerFor } from '../aws/queues/consumer.ts';
+import type { QueueHandler } from '../aws/queues/queue-batch.ts';
+import { runawayStopper } from '../aws/queues/runaway-stopper.ts';
+import { processStepBatch } from '../aws/queues/step-batch.ts';
+import { lambdaRuntime, type Runtime } from '../aws/runtime.ts';
+import type { Implementations } from '../choice/implementation/implement.ts';
+import type { WatchedWorker } from '../engine/steps/attempt.ts';
 
 export function createHandler(
   implementations: Implementations,

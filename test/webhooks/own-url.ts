@@ -1,6 +1,6 @@
 import { standardWebhooks } from 'deferred-choice';
 import { Webhook } from 'standardwebhooks';
-import { SECRETS } from '../webhooks/deliveries.ts';
+import { SECRETS } from './deliveries.ts';
 
 export const environment = { WEBHOOK_SECRET: SECRETS.WEBHOOK_SECRET };
 

@@ -16,10 +16,10 @@ import {
 } from '../engine/run-command.ts';
 import { type EventRequest, sendEvent } from '../engine/send-event.ts';
 import { startFlow } from '../engine/start-flow.ts';
+import { oneOf, readCursor, roundOf, waitMsOf, withOpaqueCursor } from '../http/query.ts';
+import { flowRefOf, type HttpRequest, idempotencyKeyOf } from '../http/request.ts';
+import { type HttpResponse, json, verdictResponse } from '../http/response.ts';
 import { parseBody } from '../input/body.ts';
-import { oneOf, readCursor, roundOf, waitMsOf, withOpaqueCursor } from './query.ts';
-import { flowRefOf, type HttpRequest, idempotencyKeyOf } from './request.ts';
-import { type HttpResponse, json, verdictResponse } from './response.ts';
 
 const HISTORY_POSITION = /^\d{4}-[\d:.TZ-]{19}\/[a-z]+\/[^\p{Cc}]{1,200}$/u;
 

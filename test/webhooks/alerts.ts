@@ -2,8 +2,8 @@ import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { defineChoice, implement } from 'deferred-choice';
 import { DynamoStore } from '../../lib/aws/table/dynamo-store.ts';
 import { startWorld } from '../support/world.ts';
-import { ALERTS } from '../webhooks/choices.ts';
-import { SECRETS } from '../webhooks/deliveries.ts';
+import { ALERTS } from './choices.ts';
+import { SECRETS } from './deliveries.ts';
 
 export const FLOW = 'alerts/a-1';
 

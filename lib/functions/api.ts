@@ -1,12 +1,12 @@
-import { type ApiHandler, apiHandler } from '../lib/api/api-handler.ts';
-import { awsContext, storeSettings } from '../lib/aws/aws-context.ts';
-import { HURRIED, PATIENT, type Patience } from '../lib/aws/client-settings.ts';
-import { VARIABLES } from '../lib/aws/environment.ts';
-import { lambdaRuntime, type Runtime } from '../lib/aws/runtime.ts';
-import { dynamoIndex } from '../lib/aws/table/dynamo-index.ts';
-import { errorFields, telemetryFor } from '../lib/aws/telemetry/telemetry.ts';
-import type { Catalog } from '../lib/choice/definition/catalog.ts';
-import type { Secrets } from '../lib/engine/ports.ts';
+import { type ApiHandler, apiHandler } from '../api/api-handler.ts';
+import { awsContext, storeSettings } from '../aws/aws-context.ts';
+import { HURRIED, PATIENT, type Patience } from '../aws/client-settings.ts';
+import { VARIABLES } from '../aws/environment.ts';
+import { lambdaRuntime, type Runtime } from '../aws/runtime.ts';
+import { dynamoIndex } from '../aws/table/dynamo-index.ts';
+import { errorFields, telemetryFor } from '../aws/telemetry/telemetry.ts';
+import type { Catalog } from '../choice/definition/catalog.ts';
+import type { Secrets } from '../engine/ports.ts';
 
 export function createHandler(
   catalog: Catalog,

@@ -6,11 +6,11 @@ import { flowView } from '../choice/views/flow-view.ts';
 import { countFlows } from '../engine/search/count-flows.ts';
 import { LIST_ORDERS, type ListQuery, listFlows } from '../engine/search/list-flows.ts';
 import { schemasOf } from '../forms/choice-schemas.ts';
+import { oneOf, readCursor, tagOf, withOpaqueCursor } from '../http/query.ts';
+import type { HttpRequest } from '../http/request.ts';
+import { type HttpResponse, json, jsonText } from '../http/response.ts';
 import { parseRecipient } from '../input/recipient.ts';
 import { Refusal } from '../input/refusal.ts';
-import { oneOf, readCursor, tagOf, withOpaqueCursor } from './query.ts';
-import type { HttpRequest } from './request.ts';
-import { type HttpResponse, json, jsonText } from './response.ts';
 
 const DEFAULT_LIMIT = 50;
 const MAX_LIMIT = 100;

@@ -1,4 +1,5 @@
 import { DeleteMessageCommand, SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
+import { expect } from 'vitest';
 import { AwsError, DroppedReply } from '../../lib/local/aws/local-aws.ts';
 import { receiptHandleOf } from '../../lib/local/aws/sqs/message.ts';
 
@@ -40,3 +41,11 @@ export function removeFrom(world, queue, message) {
 }
 
 export const queued = (world, queue) => world.aws.messages(world.resources.queues[queue]);
+
+/** The alarm on `Faults` belongs to the deployment, so it sees only a metric without further dimensions. */
+export function expectFault(world, event, fields) {
+  expect(world.logs(event)).toContainEqual(expect.objectContaining(fields));
+  const published = world.lines.filter((line) => line._aws && 'Faults' in line);
+  expect(published).toHaveLength(world.logs('overtaken').length + world.logs('definition-gone').length);
+  for (const { _aws } of published) expect(_aws.CloudWatchMetrics[0].Dimensions).toEqual([['Deployment']]);
+}

@@ -1,8 +1,8 @@
 import { putOffIfAnyAwaits } from '../engine/webhooks/put-off-unheard.ts';
 import { receiveWebhook } from '../engine/webhooks/receive-webhook.ts';
 import { routeWebhook } from '../engine/webhooks/route-webhook.ts';
-import type { HttpRequest } from './request.ts';
-import { type HttpResponse, json, problem } from './response.ts';
+import type { HttpRequest } from '../http/request.ts';
+import { type HttpResponse, json, problem } from '../http/response.ts';
 
 /** Every authentic delivery gets a 200, whatever its verdict: a provider takes anything else for a fault. */
 export async function webhook(request: HttpRequest): Promise<HttpResponse> {
