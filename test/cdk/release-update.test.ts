@@ -1,6 +1,4 @@
-import { execFileSync } from 'node:child_process';
-import { symlinkSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { Duration } from 'aws-cdk-lib';
@@ -12,9 +10,8 @@ import { Key } from 'aws-cdk-lib/aws-kms';
 import { DeferredChoice } from 'deferred-choice/cdk';
 import { describe, expect, test } from 'vitest';
 import { scratchDirectory } from '../support/scratch.ts';
+import { checkOut, VERSIONS } from '../upgrade/releases.ts';
 import { emptyStack, OFFER } from './offer-stack.ts';
-
-const RELEASE_COMMIT = '6e0d391';
 
 // The properties that CloudFormation's reference lets an update change without replacing the resource.
 // Only those that have changed since the release are listed: look a new one up before you add it.
@@ -41,13 +38,12 @@ const IN_PLACE = {
   'AWS::SQS::Queue': ['KmsMasterKeyId', 'RedrivePolicy', 'SqsManagedSseEnabled', 'VisibilityTimeout'],
 };
 
-const directory = scratchDirectory();
-const input = execFileSync('git', ['archive', RELEASE_COMMIT, 'lib', 'functions', 'package.json'], {
-  maxBuffer: 2 ** 24,
-});
-execFileSync('tar', ['-x', '-C', directory], { input });
-symlinkSync(resolve('node_modules'), join(directory, 'node_modules'));
-const release = await import(pathToFileURL(join(directory, 'lib/cdk/index.ts')).href);
+const released = {};
+for (const version of VERSIONS) {
+  const directory = scratchDirectory();
+  checkOut(version, directory);
+  released[version] = (await import(pathToFileURL(join(directory, 'lib/cdk/index.ts')).href)).DeferredChoice;
+}
 
 function templateOf(Construct, propsIn, id = 'Offers') {
   const { stack } = emptyStack();
@@ -86,18 +82,22 @@ const laterOptions = (stack) => ({
   tracing: true,
   stepsFunction: { maxConcurrency: 5 },
 });
+const allOptions = (stack) => ({ ...releasedOptions(stack), ...laterOptions(stack) });
+
+const ACCESS_LOGS = ['OffersAccessLogs44C25073'];
 
 describe.each([
-  ['the defaults', none, none],
-  ['its options', releasedOptions, releasedOptions],
-  ['the new options added', none, laterOptions],
-])("the release's stack, with %s,", (_, propsBefore, propsAfter) => {
-  const before = templateOf(release.DeferredChoice, propsBefore);
+  ['0.1.0', 'the defaults', none, none, ACCESS_LOGS],
+  ['0.1.0', 'its options', releasedOptions, releasedOptions, ACCESS_LOGS],
+  ['0.1.0', 'the new options added', none, laterOptions, ACCESS_LOGS],
+  ['0.2.0', 'its options', allOptions, allOptions, []],
+])('the stack of %s, with %s,', (version, _, propsBefore, propsAfter, lost) => {
+  const before = templateOf(released[version], propsBefore);
   const after = templateOf(DeferredChoice, propsAfter);
 
-  test('loses only its access log group, which is retained', () => {
-    expect(lossesBetween(before, after)).toEqual(['OffersAccessLogs44C25073']);
-    expect(before.Resources.OffersAccessLogs44C25073.DeletionPolicy).toMatch(/^Retain/);
+  test('loses nothing but the access log group of 0.1.0, which is retained', () => {
+    expect(lossesBetween(before, after)).toEqual(lost);
+    for (const id of lost) expect(before.Resources[id].DeletionPolicy).toMatch(/^Retain/);
   });
 
   test("keeps its outputs, and its callers' policies as they were", () => {
