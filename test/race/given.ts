@@ -31,6 +31,9 @@ export const ask = (options = {}) =>
     ...options,
   });
 
+/** The core asks only whether a channel has a schema. Payloads are checked before it sees them. */
+export const SCHEMA = { '~standard': { version: 1, vendor: 'test', validate: (value) => ({ value }) } };
+
 /** A step that starts a child flow. */
 export const childStep = (name) => ({ name, choice: ask({ name: 'child' }) });
 

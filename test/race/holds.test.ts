@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import * as z from 'zod';
-import { ARMED, ask, finish, given, until } from './given.ts';
+import { ARMED, ask, finish, given, SCHEMA, until } from './given.ts';
 
 const EARLY = ARMED - 30_000;
 const holding = (options = {}) => given(ask({ holdEarly: '1 minute', ...options }), { started: false });
@@ -76,7 +75,7 @@ describe('given a choice that holds early events', () => {
   test('when a channel gets its first schema while an event is held on it, then the unchecked event does not win', () => {
     const flow = holding();
     flow.send('low', EARLY, { eventId: 'bare' });
-    flow.deployed = ask({ channels: [{ name: 'low', payload: z.object({ eur: z.number() }), steps: [] }] });
+    flow.deployed = ask({ channels: [{ name: 'low', payload: SCHEMA, steps: [] }] });
     flow.start();
     flow.eventTimer('bare', ARMED);
     expect([flow.round().status, flow.result('bare').reason]).toEqual(['waiting', 'no-channel']);

@@ -1,10 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import * as z from 'zod';
 import { inBatchOrder } from '../../lib/choice/race/priority.ts';
 import { receive } from '../../lib/choice/race/receive.ts';
 import { isShortPathOpen } from '../../lib/choice/race/short-path.ts';
 import { Refusal } from '../../lib/input/refusal.ts';
-import { ARMED, ask, DEADLINE, finish, firstCall, given, until } from './given.ts';
+import { ARMED, ask, DEADLINE, finish, firstCall, given, SCHEMA, until } from './given.ts';
 
 describe('given a waiting round', () => {
   test('when two events come, then the first wins and the second is told why it lost', () => {
@@ -199,7 +198,7 @@ describe('given a repeating flow in round 2', () => {
 });
 
 describe('given a round whose channel had a schema', () => {
-  const payload = z.object({});
+  const payload = SCHEMA;
   const armed = (channels) => {
     const flow = given(ask({ channels: [{ name: 'old', payload, steps: ['one'] }], onMissed: 'note' }));
     flow.deployed = channels && ask({ channels });

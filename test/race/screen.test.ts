@@ -1,9 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import * as z from 'zod';
 import { couldCount, unknownChannel } from '../../lib/choice/race/screen.ts';
 import { Refusal } from '../../lib/input/refusal.ts';
 import { standardWebhooks } from '../../lib/webhooks/standard-webhooks.ts';
-import { ARMED, ask, given } from './given.ts';
+import { ARMED, ask, given, SCHEMA } from './given.ts';
 
 const NOW = ARMED + 10;
 const said = (field, words) => ({ field, message: expect.stringContaining(words) });
@@ -102,7 +101,7 @@ describe('given a waiting round', () => {
 
 describe('given a decided round whose channel has lost its schema', () => {
   function decided(options) {
-    const flow = given(ask({ channels: [{ name: 'high', payload: z.any(), steps: ['one'] }], ...options }));
+    const flow = given(ask({ channels: [{ name: 'high', payload: SCHEMA, steps: ['one'] }], ...options }));
     flow.send('high', ARMED + 1);
     flow.deployed = ask(options);
     return flow;
