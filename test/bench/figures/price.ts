@@ -29,6 +29,7 @@ export async function measure(): Promise<Measured> {
         from: `the record is ${itemBytes.join(', ')} bytes`,
       },
       furtherStep(readings),
+      dearestWayIn(readings),
     ],
     tables: [lineByLine(usage, gbSeconds), sideBySide(readings), fixed, alternatives(usage, fixed.dollars)],
     quoted: {
@@ -51,6 +52,22 @@ function furtherStep({ Accepted: one, 'With five steps': five }: Readings): Figu
     unit: '',
     target: { atMost: 1 },
     from: `${shown(invocations)} invocations, ${shown(requests)} SQS requests`,
+  };
+}
+
+function dearestWayIn(readings: Readings): Figure {
+  const ways = {
+    HTTP: readings.Accepted,
+    queue: readings['Accepted by queue'],
+    'routed webhook': readings['By routed webhook'],
+  };
+  const prices = Object.entries(ways).map(([way, { usage }]) => ({ way, dollars: dollarsAMillion(usage) }));
+  return {
+    name: 'A million accepted offers, by the dearest way in',
+    value: Math.max(...prices.map(({ dollars }) => dollars)),
+    unit: '$',
+    target: { atMost: 10.75 },
+    from: prices.map(({ way, dollars }) => `${shown(dollars, '$')} by ${way}`).join(', '),
   };
 }
 
