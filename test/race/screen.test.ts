@@ -92,6 +92,18 @@ describe('given a waiting round', () => {
     expect(flow.saves).toEqual(['entry']);
   });
 
+  test.each([
+    ['queue', { verdict: 'won', duplicate: true }],
+    ['api', { refused: 'invalid' }],
+  ])(
+    'when a bus event has the id of one that came by %s, and is mapped to other content, then it gets %j',
+    (via, answer) => {
+      const flow = given();
+      flow.send('high', NOW, { eventId: 'a', via });
+      expect(flow.send('low', NOW, { eventId: 'a', foundBy: 'eventBridge' })).toMatchObject(answer);
+    },
+  );
+
   test('when a cancel has a wrong body, then it is refused', () => {
     expect(given().send('cancel', NOW, { refusal: new Refusal('invalid', 'No.') })).toEqual({
       refused: 'invalid',
