@@ -24,6 +24,8 @@ export class UnreadableItem extends Error {
 }
 
 export interface Store {
+  /** How long a completed flow is kept. Absent if that is for ever. */
+  readonly retentionMs?: number;
   /** A consistent read. */
   load<Kind extends Item['kind']>(
     flow: FlowRef,

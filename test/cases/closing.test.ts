@@ -1,6 +1,5 @@
 import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { expect, test } from 'vitest';
-import { expectFault } from '../support/faults.ts';
 import { HOUR, MINUTE, SECOND } from '../support/world.ts';
 import { entryOf, FIRST_LOOK, startWatch, toWatch } from './situations.ts';
 
@@ -61,7 +60,7 @@ test.each([
     expect(await entryOf(world, FLOW, 'timely')).toMatchObject({ ...overtaken, winner: 'timeout' });
     expect(world.missed).toMatchObject([overtaken]);
     expect(await world.send(FLOW, 'alert', {}, 'timely')).toMatchObject({ status: 409, body: overtaken });
-    expectFault(world, 'overtaken', { choice: 'watch', id: 'w-1' });
+    expect(world.logs('overtaken')).toMatchObject([{ choice: 'watch', id: 'w-1' }]);
     expect(world.lines.filter(({ level }) => level === 'ERROR').map(({ event }) => event)).toEqual(faults);
     expect(world.metric('Faults')).toHaveLength(faults.length);
   },

@@ -1,6 +1,7 @@
 import { defineChoice, FinalError, implement } from 'deferred-choice';
 import { expect, test } from 'vitest';
-import { DAY, startWorld } from '../support/world.ts';
+import { inject, refuse } from '../support/faults.ts';
+import { DAY, HOUR, startWorld } from '../support/world.ts';
 
 const timeout = { after: '90 days', steps: [] };
 const payment = defineChoice({
@@ -56,4 +57,24 @@ test('a parent whose child was erased starts no other, even once the id is free 
     status: 'failed',
     steps: [{ error: expect.stringContaining('no longer exists') }],
   });
+});
+
+test.each([
+  ['within the retention starts it', HOUR, 'running'],
+  ['after the retention does not, since it may have run and expired', 3 * DAY, 'failed'],
+])('if the start of a child failed without a clear answer, a retry %s', async (_, laterMs, status) => {
+  const implemented = [
+    implement(order, { collect: { run: () => ({}), attempts: 1 } }),
+    implement(payment, { pay: () => {} }),
+  ];
+  const world = await startWorld(implemented, { frozen: true, retention: '1 day' });
+  await world.start('order/o-1');
+  inject(world, ({ input }) => input.Item?.pk.S.startsWith('payment/'), refuse, 1);
+  await world.send('order/o-1', 'go');
+  await world.pass(laterMs);
+
+  await world.post('order/o-1', 'retry');
+  await world.idle();
+
+  expect((await world.read('order/o-1')).status).toBe(status);
 });

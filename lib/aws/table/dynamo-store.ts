@@ -29,10 +29,12 @@ import { countingUpdate } from './tally-attributes.ts';
 const ITEMS_IN_A_PAGE = 50;
 
 export class DynamoStore implements Store {
+  readonly retentionMs: number | undefined;
   readonly #settings: StoreSettings;
 
   constructor(settings: StoreSettings) {
     this.#settings = settings;
+    this.retentionMs = settings.retentionSeconds && settings.retentionSeconds * 1000;
   }
 
   async load<Kind extends Item['kind']>(
@@ -177,8 +179,7 @@ export class DynamoStore implements Store {
   }
 
   #expiry(item: Item): Attributes {
-    const { clock, retentionSeconds } = this.#settings;
-    const atMs = expiresAtMs(item, retentionSeconds && retentionSeconds * 1000, clock.nowMs());
+    const atMs = expiresAtMs(item, this.retentionMs, this.#settings.clock.nowMs());
     return atMs === undefined ? {} : { [TABLE.timeToLiveAttribute]: numberValue(Math.ceil(atMs / 1000)) };
   }
 }

@@ -19,6 +19,7 @@ import {
   type StepRun,
   turnOf,
 } from '../state/step-run.ts';
+import { withChildInDoubt } from './children.ts';
 import { type Invocation, isSameRun } from './invocation.ts';
 
 /** Where a branch stands. */
@@ -78,7 +79,8 @@ function* changeAt(place: Place, invocation: Invocation<StepJob>): Moves<Flow | 
     if (run.lease.token === lease.token || !answersFor(job, place) || nowMs < run.lease.untilMs)
       return undefined;
     const retries = invocation.retriesOf(stepName(step));
-    return { ...flow, round: withRun(round, fail(run, LOST_PROCESS, retries, nowMs)) };
+    const lost = typeof step === 'object' ? withChildInDoubt(run) : run;
+    return { ...flow, round: withRun(round, fail(lost, LOST_PROCESS, retries, nowMs)) };
   }
   if (!isTurnOf(job, place)) return undefined;
   if (!step) return yield* goOn(flow, round, invocation);

@@ -2,7 +2,28 @@ import * as load from '../moves/load.ts';
 import { type Moves, save } from '../moves/move.ts';
 import { failureOf, retry } from '../state/branch.ts';
 import type { FlowRecord } from '../state/flow.ts';
-import { type ChildRun, type FailedRun, fail, type StepRun, succeed } from '../state/step-run.ts';
+import {
+  type ChildRun,
+  type FailedRun,
+  fail,
+  type LeasedRun,
+  type StepRun,
+  succeed,
+} from '../state/step-run.ts';
+
+// Longer than an attempt lasts.
+const MARGIN_MS = 60 * 60_000;
+
+/** For an attempt that ends without knowing whether its child was started. */
+export function withChildInDoubt(run: LeasedRun): LeasedRun {
+  return { ...run, childInDoubtAtMs: run.childInDoubtAtMs ?? run.lease.untilMs };
+}
+
+/** Whether a child that is not in the table may have run and been removed. A second would run its steps again. */
+export function mayHaveHadChild(run: LeasedRun, retentionMs: number | undefined, nowMs: number): boolean {
+  const { childId, childInDoubtAtMs = Infinity } = run;
+  return childId !== undefined || nowMs >= childInDoubtAtMs + (retentionMs ?? Infinity) - MARGIN_MS;
+}
 
 /** A parent that is retried retries its failed child too. False if there is no such flow. */
 export function* retryChild(): Moves<boolean> {

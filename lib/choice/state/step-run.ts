@@ -33,6 +33,8 @@ interface Tried {
   readonly childId?: string;
   /** Of a child that completed while this step stood failed. Retention may remove that child before a retry. */
   readonly childOutcome?: string;
+  /** When the first attempt ended that may have started the child without recording it. */
+  readonly childInDoubtAtMs?: number;
 }
 
 export type PendingRun = Tried &
@@ -83,17 +85,17 @@ export function awaitChild({ attempts, failedAtMs }: LeasedRun, childId: string)
 
 /** Sets the next attempt, if any is left. Without `retries`, none is. */
 export function fail(
-  { attempts, forgiven, failedAtMs = [], childId, childOutcome }: LeasedRun | ChildRun,
+  { attempts, forgiven, failedAtMs = [], childId, childOutcome, childInDoubtAtMs }: LeasedRun | ChildRun,
   { error, loggable }: Failure,
   retries: Retries | undefined,
   nowMs: number,
 ): PendingRun | FailedRun {
+  const child = { childId, childOutcome, childInDoubtAtMs };
   const tried = {
     attempts,
     forgiven,
     failedAtMs: [...failedAtMs, nowMs].slice(-MAX_FAILURES_KEPT),
-    childId,
-    childOutcome,
+    ...child,
   };
   const failure = { error: error.slice(0, MAX_ERROR_LENGTH), loggable };
   const counted = attempts - (forgiven ?? 0);

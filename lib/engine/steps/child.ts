@@ -1,5 +1,5 @@
 import type { Attempt, LookAtChild } from '../../choice/branch/advance-branch.ts';
-import { afterChild, retryChild } from '../../choice/branch/children.ts';
+import { afterChild, mayHaveHadChild, retryChild } from '../../choice/branch/children.ts';
 import { FinalError } from '../../choice/implementation/step-endings.ts';
 import { Known } from '../../choice/moves/known.ts';
 import { definitionGone } from '../../choice/outbox/notices.ts';
@@ -9,6 +9,7 @@ import { childId, stepKey } from '../../choice/state/keys.ts';
 import type { ChildStep } from '../../choice/state/plan.ts';
 import { awaitChild, type StepRun, succeed } from '../../choice/state/step-run.ts';
 import { MAX_JSON_BYTES } from '../../input/json.ts';
+import { Refusal } from '../../input/refusal.ts';
 import { storable } from '../../input/storable.ts';
 import { drive } from '../drive.ts';
 import { loadRecord } from '../load-record.ts';
@@ -28,13 +29,13 @@ export async function startChild(
   const ref = { choice: step.choice, id: childId(key) };
   if (run.childOutcome !== undefined) return succeed(run, { id: ref.id, outcome: run.childOutcome });
   if (!(await drive(engine, 'worker', new Known(ref), retryChild))) {
-    // A second child would run its steps again, under new keys.
-    if (run.childId) throw new FinalError(`The child flow ${ref.choice}/${ref.id} no longer exists.`);
+    if (mayHaveHadChild(run, engine.store.retentionMs, engine.clock.nowMs()))
+      throw new FinalError(`The child flow ${ref.choice}/${ref.id} no longer exists, and may have run.`);
     // The parent's round may be older than the deploy that removed this choice, or made it repeat.
     const choice = engine.catalog.get(step.choice);
     if (!choice) engine.report(definitionGone(flow, round.number, { step: step.name }));
     if (choice?.plan.repeat)
-      throw new Error(`The choice "${step.choice}" now repeats, which a child cannot.`);
+      throw new Refusal('conflict', `The choice "${step.choice}" now repeats, which a child cannot.`);
     await startFlow(engine, {
       ...ref,
       body: storable(request ?? {}, "child's start", 2 * MAX_JSON_BYTES),

@@ -1,4 +1,5 @@
 import { type Attempt, advanceBranch } from '../../choice/branch/advance-branch.ts';
+import { withChildInDoubt } from '../../choice/branch/children.ts';
 import { outputSchema } from '../../choice/definition/outputs.ts';
 import { isBranchEnd } from '../../choice/implementation/step-endings.ts';
 import { Known } from '../../choice/moves/known.ts';
@@ -9,6 +10,7 @@ import { stepKey } from '../../choice/state/keys.ts';
 import { stepName } from '../../choice/state/plan.ts';
 import { type StepRun, succeed } from '../../choice/state/step-run.ts';
 import { winnerView } from '../../choice/views/flow-view.ts';
+import { isRefusal } from '../../input/refusal.ts';
 import { drive } from '../drive.ts';
 import { callStep, failAttempt, type Task } from './attempt.ts';
 import { lookAtChild, startChild } from './child.ts';
@@ -57,8 +59,10 @@ async function attempt(worker: Worker, taken: Attempt): Promise<StepRun> {
       const { output, outcome } = returned;
       return succeed(run, output === undefined ? null : await outputFrom(output, schema, round), outcome);
     }
-    if (typeof step === 'object') return await startChild(worker, { ...taken, step }, task.key, returned);
-    return succeed(run, await outputFrom(returned, schema, round));
+    if (typeof step === 'string') return succeed(run, await outputFrom(returned, schema, round));
+    return await startChild(worker, { ...taken, step }, task.key, returned).catch((error: unknown) =>
+      failAttempt(worker, isRefusal(error) ? task : { ...task, run: withChildInDoubt(run) }, error),
+    );
   } catch (error) {
     return failAttempt(worker, task, error);
   }
