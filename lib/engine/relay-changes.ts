@@ -1,4 +1,5 @@
 import type { Effects } from '../choice/outbox/effects.ts';
+import { runsAtMs } from '../choice/outbox/jobs.ts';
 import type { Notice } from '../choice/outbox/notices.ts';
 import type { Job } from '../choice/state/job.ts';
 import type { Dispatcher } from './ports.ts';
@@ -22,7 +23,7 @@ export async function relayChanges(
   await Promise.all(
     batch.flatMap((effects) =>
       effects.started.map((job) =>
-        startOrDefer(relay, job).catch((error: unknown) => errors.set(effects, error)),
+        startOrDefer(relay, job, effects).catch((error: unknown) => errors.set(effects, error)),
       ),
     ),
   );
@@ -41,9 +42,9 @@ export async function relayChanges(
 }
 
 // One flow's trouble must not hold up the others on its shard.
-async function startOrDefer({ dispatcher, warn }: Relay, job: Job): Promise<void> {
+async function startOrDefer({ dispatcher, warn }: Relay, job: Job, { round }: Effects): Promise<void> {
   try {
-    await dispatcher.start(job);
+    await dispatcher.start(job, runsAtMs(job, round));
   } catch (error) {
     await dispatcher.defer(job);
     warn('A job could not be started, and was queued for another try', job, error);

@@ -12,7 +12,7 @@ import { drive } from './drive.ts';
 import { type Dispatcher, type Engine, type EventQueue, UnreadableItem } from './ports.ts';
 import { syncPointers } from './search/sync-pointers.ts';
 
-// A flow may have more entries than a timer can read. Each of the others still has its own job.
+// A flow may have more entries than a timer can read. The timeout then waits as for a busy queue, and their jobs run.
 const READING_TIME_MS = 1000;
 
 export interface Timers extends Engine {
@@ -36,8 +36,10 @@ async function runRoundTimer(timers: Timers, job: TimerJob): Promise<void> {
   const { round, dueAtMs } = begun;
   if (timers.clock.nowMs() < dueAtMs) return timers.dispatcher.start(job, dueAtMs);
 
-  const queues = graceOf(round) === 0 ? 'empty' : await timers.eventQueue.look(dueAtMs);
-  for (const { eventId } of await unsettledEvents(timers, job, round))
+  const counted = graceOf(round) === 0 ? 'empty' : await timers.eventQueue.look(dueAtMs);
+  const { events, isCut } = await unsettledEvents(timers, job, round);
+  const queues = isCut && counted === 'empty' ? 'flowing' : counted;
+  for (const { eventId } of events)
     await drive(timers, 'worker', known, () => settleByJob({ ...refOf(job), kind: 'settle', eventId }));
   await drive(timers, 'worker', known, () => closeRound(job, queues, timers.catalog.get(job.choice)));
 }
@@ -47,20 +49,23 @@ async function unsettledEvents(
   { store, clock }: Timers,
   job: TimerJob,
   round: Round,
-): Promise<readonly ChoiceEvent[]> {
+): Promise<{ events: ChoiceEvent[]; isCut: boolean }> {
   const events: ChoiceEvent[] = [];
+  let isCut = false;
+  let pages = 0;
   const untilMs = clock.nowMs() + READING_TIME_MS;
   try {
     for await (const entries of store.beside(job, 'entry')) {
       events.push(...entries.filter(isOpen).map(({ event }) => event));
-      if (clock.nowMs() > untilMs) break;
+      isCut = ++pages > 1 && clock.nowMs() > untilMs;
+      if (isCut) break;
     }
   } catch (error) {
     // One damaged entry must not keep the round open for ever.
     if (!(error instanceof UnreadableItem)) throw error;
   }
   const timely = events.filter(({ receivedAtMs }) => isInTime(round, receivedAtMs));
-  return timely.sort(byPriority(round.plan));
+  return { events: timely.sort(byPriority(round.plan)), isCut };
 }
 
 async function runEventTimer(timers: Timers, job: SettleJob): Promise<void> {

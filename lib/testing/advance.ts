@@ -13,11 +13,11 @@ export async function advance(
   await passTime(aws, clock, durationMs);
   // A timeout is written some seconds after its deadline. Advancing by just the timeout still runs it.
   const reachedMs = clock.nowMs();
-  const nextRunAtMs = (): number =>
+  const lastRunAtMs = (): number =>
     [queues.timers, queues.steps]
       .flatMap((queue) => aws.messages(queue))
       .filter(({ body }) => (readJob(body).dueAtMs ?? Infinity) <= reachedMs)
       .reduce((latestMs, { dueAtMs }) => Math.max(latestMs, dueAtMs), 0);
-  // A timer that has come too early for its first look is sent once more.
-  for (let hop = 0; hop < 2; hop++) await passTime(aws, clock, Math.max(0, nextRunAtMs() - clock.nowMs()));
+  // A queue delays by 15 minutes at most, so such a timer may come early and be sent once more.
+  for (let hop = 0; hop < 2; hop++) await passTime(aws, clock, Math.max(0, lastRunAtMs() - clock.nowMs()));
 }

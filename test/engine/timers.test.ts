@@ -57,6 +57,16 @@ test('a long wait is a schedule alone, until that hands it to the queue', async 
   expect(queued(world, 'timers')).toMatchObject([{ state: 'delayed' }]);
 });
 
+test('a short wait takes one timer message, which is delayed until its first look', async () => {
+  const world = await startOffers();
+  await world.start('offer/o-1', { timeout: '5 minutes' });
+  await world.idle();
+
+  expect(queued(world, 'timers')).toMatchObject([
+    { dueAtMs: world.clock.nowMs() + 5 * MINUTE + 15 * SECOND },
+  ]);
+});
+
 test('a timer message that comes early decides nothing', async () => {
   const world = await startOffers();
   await world.start('offer/o-1', { timeout: '1 minute' });

@@ -48,7 +48,7 @@ export function eventQueueFor({ client, url, retryUrl, clock, telemetry }: Event
     let best = await sample();
     for (let taken = 1; taken < SAMPLES && best !== 'empty' && clock.nowMs() < untilMs; taken++) {
       await clock.sleep(BETWEEN_SAMPLES_MS);
-      const next = await sample();
+      const next = await sample().catch(onFailure);
       if (next !== 'backlog') best = next;
     }
     return best;

@@ -3,7 +3,7 @@ import { pointerJobs } from '../search/pointers.ts';
 import { type Flow, type FlowRecord, refOf } from '../state/flow.ts';
 import { type Item, isSuperseded } from '../state/items.ts';
 import type { Job } from '../state/job.ts';
-import { decisionOf } from '../state/round.ts';
+import { decisionOf, type Round } from '../state/round.ts';
 import { CHILD_TURN } from '../state/step-run.ts';
 import { winnerView } from '../views/flow-view.ts';
 import { responsesOf, responseView } from '../views/panel-view.ts';
@@ -17,6 +17,8 @@ export interface Effects {
   /** Timers that are no longer needed. Dropping them only saves money: one that fires does nothing. */
   readonly dropped: readonly Job[];
   readonly notices: readonly Notice[];
+  /** The round that waits after the write, which its timer's time depends on. */
+  readonly round?: Round;
 }
 
 export function effectsOf(replaced: Item | undefined, after: Item): Effects {
@@ -31,6 +33,7 @@ export function effectsOf(replaced: Item | undefined, after: Item): Effects {
     // The retry that a claim takes up is due already, and has no schedule.
     dropped: without(was, is).filter(({ dueAtMs, kind }) => dueAtMs !== undefined && kind !== claimedKind),
     notices: noticesOf(before, after),
+    round: after.kind === 'flow' && after.round?.status === 'waiting' ? after.round : undefined,
   };
 }
 

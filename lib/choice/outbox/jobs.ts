@@ -6,9 +6,9 @@ import { armedHook, invitedHooks, remindersSetIn, seatReminders } from '../state
 import { type Entry, type Hook, type HookRun, type Item, isMiss } from '../state/items.ts';
 import type { HookJob, Job, SettleJob, StepJob, SweepJob, TimerJob } from '../state/job.ts';
 import { isChannel } from '../state/plan.ts';
-import { isClosed, type WaitingRound } from '../state/round.ts';
+import { isClosed, type Round, type WaitingRound } from '../state/round.ts';
 import { type StepRun, turnOf } from '../state/step-run.ts';
-import { LANDING_TIME_MS } from '../state/timing.ts';
+import { firstLookAtMs, LANDING_TIME_MS } from '../state/timing.ts';
 
 // Longer than any tie window, so a handler that is still running has recorded its event's result by then.
 const SENDER_TIME_MS = 5000;
@@ -20,8 +20,11 @@ export function isWork(job: Job): job is StepJob | HookJob | SweepJob {
   return job.kind === 'step' || job.kind === 'hook' || job.kind === 'sweep';
 }
 
-export function runsAtMs(job: Job): number {
-  return (job.dueAtMs ?? 0) + (job.kind === 'timer' && !job.again ? LANDING_TIME_MS : 0);
+/** A deadline's first look depends on its round. Where that is not at hand, the timer comes early and is sent again. */
+export function runsAtMs(job: Job, round?: Round): number {
+  const { dueAtMs = 0 } = job;
+  if (job.kind !== 'timer' || job.again) return dueAtMs;
+  return round?.deadlineMs === dueAtMs ? firstLookAtMs(round) : dueAtMs + LANDING_TIME_MS;
 }
 
 export function jobKey(job: Job): string {

@@ -7,11 +7,11 @@ import { definitionGone, graceRanOut } from '../outbox/notices.ts';
 import type { Flow } from '../state/flow.ts';
 import type { TimerJob } from '../state/job.ts';
 import type { Looks, WaitingRound } from '../state/round.ts';
-import { firstLookAtMs, graceOf } from '../state/timing.ts';
+import { graceOf } from '../state/timing.ts';
 import { closeTieWindow, timeOut } from './decide.ts';
 
 // Rule 3. A timeout waits for the queued events that are older than its deadline. SQS cannot be asked for those, but
-// the event queue hands each message out once, and within a minute it is then handled or on the retry queue.
+// the event queue hands each message out once, and a minute after that it has been handled or goes to the retry queue.
 
 /** The event queue's visibility, and time for a message that failed to be moved. */
 export const BETWEEN_LOOKS_MS = 75_000;
@@ -25,7 +25,7 @@ export function* beginTimer(job: TimerJob): Moves<{ round: WaitingRound; dueAtMs
   const flow = yield* flowAwaiting(job);
   if (!flow) return undefined;
   const { round } = flow;
-  const dueAtMs = round.candidate || round.looks ? runsAtMs(job) : firstLookAtMs(round);
+  const dueAtMs = runsAtMs(job, round);
   const nowMs = yield* now();
   if (!round.candidate || nowMs < dueAtMs) return { round, dueAtMs };
   // A candidate came in time, so it stands against the deadline, and has a timer of its own.

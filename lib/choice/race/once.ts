@@ -10,7 +10,7 @@ import { type Round, rearms } from '../state/round.ts';
 import { opensAtMs } from '../state/timing.ts';
 import type { Arrival, Screened } from './arrival.ts';
 import { hasRoomFor, outlastsArming } from './holds.ts';
-import { overtakes, type UnmatchedReason, unmatched } from './verdict.ts';
+import { isOvertaken, type UnmatchedReason, unmatched } from './verdict.ts';
 
 // Rule 6. A request acts once: on the round in which AWS received it, on the next if it is held, or on none.
 
@@ -64,7 +64,7 @@ export function* bindToRound(
     return outlastsArming(flow.round, heldUntilMs) ? { round } : none('hold-ended');
   // An answer that the timeout beat has to say so, and raise the alarm, even if the flow has moved on.
   const own = yield* roundAt(flow, atMs);
-  if (own && (!isChannel(event.channel) || overtakes(own, event))) return { round: own.number };
+  if (own && (!isChannel(event.channel) || isOvertaken(own, event))) return { round: own.number };
   return none(round === 1 ? 'no-flow' : 'earlier-round');
 }
 

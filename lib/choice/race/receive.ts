@@ -7,14 +7,16 @@ import { decisionOf } from '../state/round.ts';
 import { admit, blankEntry } from './admit.ts';
 import { type Arrival, readsVerdict } from './arrival.ts';
 import { isSameEvent, reusedId } from './once.ts';
+import { saveEntry } from './save-entry.ts';
 import { screen } from './screen.ts';
 import { settle } from './settle.ts';
-import { saveEntry, tryShortPath } from './short-path.ts';
+import { tryShortPath } from './short-path.ts';
 import { tell, type Verdict } from './verdict.ts';
 
 /**
  * The whole way from an event, a cancel or a skip of the timer to its verdict. The short path is one write, to the
  * record. Otherwise the entry is stored, then the record changes, and last the entry gets its result.
+ * `saveEntry` may first have to mark the record.
  */
 export function* receive(arrival: Arrival): Moves<Verdict> {
   const { event } = arrival;
@@ -23,7 +25,7 @@ export function* receive(arrival: Arrival): Moves<Verdict> {
   const stored =
     (yield* load.itemIfKnown('entry', event.eventId)) ??
     winnerAsEntry(flow, event.eventId) ??
-    (yield* enter(flow, arrival));
+    (yield* storeNew(flow, arrival));
   // Another request's event is left to its own sender.
   const entry = isSameEvent(stored.event, arrival) ? yield* settle(stored) : stored;
   if (!isSameEvent(entry.event, arrival)) throw reusedId(event.eventId);
@@ -38,8 +40,8 @@ function winnerAsEntry(flow: FlowRecord, eventId: string): Entry | undefined {
   return { ...blankEntry(flow, event, flow.startedAtMs), round: flow.round.number, result };
 }
 
-/** Stores an event that seems new. Whatever is not stored is first looked for, since a repeat gets its old verdict. */
-function* enter(flow: FlowRecord, arrival: Arrival): Moves<Entry> {
+/** Stores an event that seems new. Before it answers without storing, it looks for an earlier copy, whose verdict stands. */
+function* storeNew(flow: FlowRecord, arrival: Arrival): Moves<Entry> {
   const screened = yield* screen(flow, arrival);
   const admitted = 'refusal' in screened ? screened : yield* admit(flow, arrival, screened, yield* now());
   if (!('refusal' in admitted) && isWorthStoring(flow, admitted, arrival)) return yield* saveEntry(admitted);

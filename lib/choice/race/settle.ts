@@ -9,7 +9,7 @@ import { contend } from './decide.ts';
 import { hasRoomFor, isHeld, releaseHolds, withHold } from './holds.ts';
 import { roundFor } from './once.ts';
 import { countOf, reseated } from './quorum.ts';
-import { saveEntry } from './short-path.ts';
+import { saveEntry } from './save-entry.ts';
 import { exclusion, resultIn, type UnmatchedReason, unmatched } from './verdict.ts';
 
 /**
@@ -19,13 +19,14 @@ import { exclusion, resultIn, type UnmatchedReason, unmatched } from './verdict.
 export function* settle(stored: Entry): Moves<Entry> {
   if (!isOpen(stored)) return stored;
   const flow = yield* load.record();
-  if (stored.round > roundNumber(flow)) return yield* hold(flow, stored);
-  const before = yield* roundFor(flow, stored);
-  if (!before) return yield* giveUp(flow, stored, 'earlier-round');
+  if (stored.round > roundNumber(flow)) return yield* holdOrGiveUp(flow, stored);
+  const ownRound = yield* roundFor(flow, stored);
+  if (!ownRound) return yield* giveUp(flow, stored, 'earlier-round');
 
-  const event = reseated(before, stored.event);
-  const excluded = exclusion(before, { ...stored, event });
-  const round = !excluded && before === flow.round ? yield* enterRound(flow, { ...stored, event }) : before;
+  const event = reseated(ownRound, stored.event);
+  const excluded = exclusion(ownRound, { ...stored, event });
+  const round =
+    !excluded && ownRound === flow.round ? yield* applyToRecord(flow, { ...stored, event }) : ownRound;
   const result = excluded ?? resultIn(round, event);
   if (!result) return yield* awaitTieWindow(round);
   // The short path cannot see entries, so other content may have won under this id. The entry is then the winner's.
@@ -46,7 +47,7 @@ export function* settleByJob(job: SettleJob): Moves<'done' | 'early'> {
 }
 
 /** Rule 1. The save is conditional on the record that was read, so of two rivals only one decides the round. */
-function* enterRound(flow: Flow, entry: Entry): Moves<Round> {
+function* applyToRecord(flow: Flow, entry: Entry): Moves<Round> {
   const round = contend(flow.round, entry.event, yield* now());
   if (round === flow.round) return round;
   const count = countOf(flow, round, entry.event);
@@ -65,7 +66,7 @@ function* awaitTieWindow(round: Round): Moves<never> {
 }
 
 /** The save is conditional on this very record, so the limit on holds stands however many events press on it. */
-function* hold(before: FlowRecord, entry: Entry): Moves<Entry> {
+function* holdOrGiveUp(before: FlowRecord, entry: Entry): Moves<Entry> {
   const { event, heldUntilMs = 0 } = entry;
   const nowMs = yield* now();
   const isReleased = ({ holdsReleasedAtMs = 0 }: FlowRecord): boolean => heldUntilMs <= holdsReleasedAtMs;

@@ -1,14 +1,11 @@
-import * as load from '../moves/load.ts';
-import { known, type Moves, now, save } from '../moves/move.ts';
+import { known, type Moves, now } from '../moves/move.ts';
 import type { FlowRecord } from '../state/flow.ts';
-import { type Entry, isOpen } from '../state/items.ts';
 import type { Plan } from '../state/plan.ts';
-import { RENEWAL_MS } from '../state/retention.ts';
 import { isUncontested } from '../state/timing.ts';
 import type { Arrival } from './arrival.ts';
 import { skipsTieWindow } from './decide.ts';
 
-// The short path decides a round by one conditional write, with no read. That write sees no entry, and leaves none.
+// Rule 1. The short path decides a round by one conditional write, with no read. That write sees no entry, and leaves none.
 
 /** Whether an event may win on this record alone. The table keeps the answer on it, as the gate. */
 export function isShortPathOpen({ round, hasHistory }: FlowRecord): boolean {
@@ -22,9 +19,9 @@ function allowsShortPath({ repeat, hasRecipients }: Plan): boolean {
 
 /** Takes the place of the first read: the write brings the record back, whether or not the event wins. */
 export function* tryShortPath({ event, refusal, catalog, round = 1 }: Arrival): Moves<void> {
-  const { flow, isEmpty: isFirstTry } = yield* known();
+  const { flow, isEmpty: isUnread } = yield* known();
   const plan = catalog.get(flow.choice)?.plan;
-  if (!isFirstTry || !plan || !allowsShortPath(plan) || refusal || round !== 1 || event.firstReceivedAtMs)
+  if (!isUnread || !plan || !allowsShortPath(plan) || refusal || round !== 1 || event.firstReceivedAtMs)
     return;
   // The write sets only the status and the winner, so the branch must have a step to run and no tie to wait for.
   const channel = plan.channels.find(({ name }) => name === event.channel);
@@ -33,17 +30,4 @@ export function* tryShortPath({ event, refusal, catalog, round = 1 }: Arrival): 
     kind: 'win-at-once',
     win: { plan, event, decidedAtMs: Math.max(yield* now(), event.receivedAtMs) },
   };
-}
-
-/**
- * Every entry is saved here, after the record is ready for it. The record must exist and outlast the entry. And
- * before a final verdict is stored, the short path is closed, or a repeat of that event could win by it.
- */
-export function* saveEntry(entry: Entry): Moves<Entry> {
-  const flow = yield* load.record();
-  const { receivedAtMs } = entry.event;
-  if (!flow.round && receivedAtMs >= (flow.renewedAtMs ?? -Infinity) + RENEWAL_MS)
-    yield* save({ ...flow, bornAtMs: entry.bornAtMs, renewedAtMs: receivedAtMs, hasHistory: true });
-  if (!isOpen(entry) && isShortPathOpen(flow)) yield* save({ ...flow, hasHistory: true });
-  return yield* save(entry);
 }

@@ -2,7 +2,7 @@ import { digest } from '../../input/digest.ts';
 import { isRefusal, Refusal } from '../../input/refusal.ts';
 import { isoTime } from '../../input/time.ts';
 import * as load from '../moves/load.ts';
-import { known, type Moves, save } from '../moves/move.ts';
+import { known, type Moves, save, startAgain } from '../moves/move.ts';
 import { blankFlow, type Flow } from '../state/flow.ts';
 import { reusableAtMs } from '../state/retention.ts';
 import { type Arming, arm } from './arm.ts';
@@ -37,9 +37,10 @@ export function* start(asked: Start): Moves<Started> {
   if (flow.round) return startedBefore(flow, asked);
   const round = isRefusal(arming) ? arming : yield* arm(flow, arming);
   if (isRefusal(round)) {
-    const stored = yield* load.record();
-    if (stored.round) return startedBefore(stored, asked);
-    throw round;
+    if (!isUnread) throw round;
+    // It may be a repeat, which only the record can tell.
+    yield* load.record();
+    return yield* startAgain();
   }
   const started = { round, startedAtMs: round.armedAtMs, startFingerprint: fingerprint, secret, ...lineage };
   return { flow: yield* save({ ...withHolds(flow, undefined), ...started }), created: true };

@@ -57,14 +57,14 @@ export function resultIn(round: Round, event: ChoiceEvent): Result | undefined {
 }
 
 /** Whether this event came in time, and nothing but the deadline has kept it out. */
-export function overtakes(round: Round, event: ChoiceEvent): boolean {
+export function isOvertaken(round: Round, event: ChoiceEvent): boolean {
   return !decisionOf(round)?.event && isInTime(round, cameAtMs(event));
 }
 
 function whyExpired(round: Round, event: ChoiceEvent): 'late' | 'decided' | 'overtaken' {
   if (!isInTime(round, cameAtMs(event))) return 'late';
   // A skip does not wait for the queue, and one that is slow itself has got what it asked for.
-  return overtakes(round, event) && event.channel !== TIMEOUT ? 'overtaken' : 'decided';
+  return isOvertaken(round, event) && event.channel !== TIMEOUT ? 'overtaken' : 'decided';
 }
 
 /** The stored result, for one delivery of the event. */
