@@ -24,7 +24,8 @@ export function isWork(job: Job): job is StepJob | HookJob | SweepJob {
 export function runsAtMs(job: Job, round?: Round): number {
   const { dueAtMs = 0 } = job;
   if (job.kind !== 'timer' || job.again) return dueAtMs;
-  return round?.deadlineMs === dueAtMs ? firstLookAtMs(round) : dueAtMs + LANDING_TIME_MS;
+  const isFirstLook = round?.status === 'waiting' && !round.candidate && round.deadlineMs === dueAtMs;
+  return isFirstLook ? firstLookAtMs(round) : dueAtMs + LANDING_TIME_MS;
 }
 
 export function jobKey(job: Job): string {
