@@ -1,4 +1,3 @@
-import { putOffIfAnyAwaits } from '../engine/webhooks/put-off-unheard.ts';
 import { receiveWebhook } from '../engine/webhooks/receive-webhook.ts';
 import { routeWebhook } from '../engine/webhooks/route-webhook.ts';
 import type { HttpRequest } from '../http/request.ts';
@@ -23,6 +22,5 @@ export async function routedWebhook(request: HttpRequest): Promise<HttpResponse>
   const endpoint = parameters.choice ?? '';
   const answer = await routeWebhook(engine, secrets, endpoint, { headers, body, receivedAtMs });
   if (answer !== undefined) return json(200, answer);
-  await putOffIfAnyAwaits(engine, request.index, endpoint);
   return problem(401, 'The signature does not match a secret that is set for a webhook at this endpoint.');
 }

@@ -81,13 +81,9 @@ test('a renamed channel that had no schema answers from the plan, and takes no p
   expect(world.metric('Faults')).toEqual([]);
 });
 
-test("a renamed webhook's delivery is put off with an alarm, and counts with formerly", async () => {
-  const world = await startRenamed({ payload: Note, webhook });
+test("a renamed webhook's delivery counts with formerly", async () => {
+  const world = await startRenamed({ payload: Note, webhook }, { formerly: ['reject'] });
 
-  expect((await deliver(world, FLOW, 'reject', note, 'd-1')).status).toBe(503);
-  expectFault(world, 'definition-gone', { choice: 'claim', id: 'c-1', channel: 'reject' });
-
-  await world.addFormerly();
   expect((await deliver(world, FLOW, 'reject', note, 'd-1')).body.verdict).toBe('won');
   await expectRejected(world);
 });

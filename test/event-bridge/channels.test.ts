@@ -149,20 +149,6 @@ test.each([
   expect(world.deadLetters()).toEqual([]);
 });
 
-test('without formerly the event is put off with an alarm, and counts once the name is back', async () => {
-  const world = await waiting();
-  await world.deploy(choiceOf([{ ...stored, name: 'saved' }]));
-
-  await world.put(objectCreated('a'));
-  expect(world.logs('definition-gone')).toMatchObject([{ channel: 'stored' }]);
-  expect(await world.history('upload/a')).toEqual([]);
-
-  await world.deploy(choiceOf([{ ...stored, name: 'saved', formerly: 'stored' }]));
-  await world.enqueue(world.deadLetters()[0].body);
-  await world.idle();
-  expect(await world.read('upload/a')).toMatchObject({ outcome: 'stored' });
-});
-
 test("once a pattern is removed, a queued event is dead-lettered and the round's timeout names the channel", async () => {
   const world = await waiting();
   world.mappings.events.pause();

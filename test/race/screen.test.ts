@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { couldCount, unknownChannel } from '../../lib/choice/race/screen.ts';
 import { Refusal } from '../../lib/input/refusal.ts';
-import { standardWebhooks } from '../../lib/webhooks/standard-webhooks.ts';
 import { ARMED, ask, given, SCHEMA } from './given.ts';
 
 const NOW = ARMED + 10;
@@ -132,46 +131,4 @@ describe('given a decided round whose channel has lost its schema', () => {
       expect(decided(options).send('high', NOW).verdict).toBe('lost');
     },
   );
-});
-
-describe('given a round whose listening channel was renamed without formerly', () => {
-  const eventBridge = { pattern: { source: ['shop'] }, flowId: () => 'a-1' };
-  const routed = (endpoint) => ({
-    webhook: standardWebhooks({ endpoint, filter: () => true, flowId: () => 'a-1' }),
-  });
-
-  function renamed(was, is, kept = []) {
-    const flow = given(ask({ channels: [{ name: 'old', steps: [], ...was }, ...kept] }));
-    flow.deployed = ask({ channels: [{ name: 'new', steps: [], ...is }, ...kept] });
-    return flow;
-  }
-
-  test.each([
-    ['eventBridge', { eventBridge }],
-    ['webhook', routed('shop')],
-  ])(
-    'when %s finds the new channel, then the event is put off while the round waits',
-    (foundBy, listener) => {
-      const flow = renamed(listener, listener, [{ name: 'kept', steps: [], ...listener }]);
-      expect(flow.send('new', NOW, { foundBy })).toEqual({ refused: 'put-off' });
-      expect(flow.notices).toMatchObject([{ event: 'definition-gone', channel: 'old' }]);
-      expect(flow.send('new', NOW).reason).toBe('no-channel');
-
-      expect(flow.send('kept', NOW, { foundBy }).verdict).toBe('won');
-      expect(flow.send('new', NOW, { foundBy })).toMatchObject({ reason: 'no-channel', winner: 'kept' });
-    },
-  );
-
-  test.each([
-    ['webhook', 'at another URL', routed('shop'), routed('bank')],
-    ['webhook', 'for bus events', { eventBridge }, routed('shop')],
-    ['eventBridge', 'for a webhook', routed('shop'), { eventBridge, ...routed('shop') }],
-  ])('when %s finds it, and the old one listened %s, then the event is unmatched', (foundBy, _, was, is) => {
-    expect(renamed(was, is).send('new', NOW, { foundBy }).reason).toBe('no-channel');
-  });
-
-  test('when the bus finds a channel that has a webhook too, then the event is put off', () => {
-    const flow = renamed({ eventBridge }, { eventBridge, ...routed('shop') });
-    expect(flow.send('new', NOW, { foundBy: 'eventBridge' })).toEqual({ refused: 'put-off' });
-  });
 });

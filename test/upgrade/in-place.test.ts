@@ -52,13 +52,12 @@ describe.each(VERSIONS)('in what %s left,', (version) => {
   });
 });
 
-test('a channel that is gone is taken to have had a schema and a webhook, since format 1 does not say', async () => {
-  const stack = await upgrade('0.1.0', { without: ['reject', 'paid'] });
+test('a channel that is gone is taken to have had a schema, since format 1 does not say', async () => {
+  const stack = await upgrade('0.1.0', { without: ['reject'] });
 
   expect((await stack.send('order/waiting', 'reject')).status).toBe(503);
-  expect((await deliver(stack, 'order/waiting', 'paid', yes, 'd-1')).status).toBe(503);
 
-  for (const channel of ['reject', 'paid']) expectFault(stack, 'definition-gone', { id: 'waiting', channel });
+  expectFault(stack, 'definition-gone', { id: 'waiting', channel: 'reject' });
   expect((await stack.send('order/waiting', 'accept', yes)).body.verdict).toBe('won');
 });
 

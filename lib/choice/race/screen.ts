@@ -17,7 +17,7 @@ export interface TurnedAway {
 
 /** Rule 9. A round knows the channels that it was armed with, whatever was deployed since, and takes no unchecked payload. */
 export function* screen(flow: FlowRecord, arrival: Arrival): Moves<Screened | TurnedAway> {
-  const { event, catalog, refusal, foundBy, round: named } = arrival;
+  const { event, catalog, refusal, round: named } = arrival;
   const refuse = (why: Refusal, ...notices: Notice[]): TurnedAway => ({ refusal: why, notices });
   // A link's token proves its round, so even a late one gets a verdict there. Anyone else's word has to be checked.
   if (named !== undefined && event.via !== 'link') {
@@ -36,18 +36,8 @@ export function* screen(flow: FlowRecord, arrival: Arrival): Moves<Screened | Tu
   // An event on a newer channel is kept as unmatched where its sender cannot be told.
   if (!armed && (!newer || readsVerdict(arrival)))
     return refuse(unknownChannel(plan.channels, event.channel));
-  if (newer && foundBy && round?.status === 'waiting') {
-    // The newer channel may be one that the round waits on, under another name.
-    const endpoint = foundBy === 'webhook' ? newer.webhook?.routing?.endpoint : undefined;
-    const gone = plan.channels.filter(
-      (channel) =>
-        (endpoint ? channel.endpoint === endpoint : channel.eventBridge) &&
-        isGone(foundBy, channel, deployed),
-    );
-    if (gone.length > 0) return putOff(flow, gone);
-  }
   const isUnchecked = armed !== undefined && isGone('schema', armed, deployed, event.channel);
-  if (isUnchecked && couldCount(round)) return putOff(flow, [armed]);
+  if (isUnchecked && couldCount(round)) return putOff(flow, armed);
   if (refusal && !isUnchecked) return refuse(refusal, invalidEvent(flow, roundNumber(flow), event));
   return { event: { ...event, channel: armed?.name ?? event.channel }, plan, deployed, isUnchecked };
 }
@@ -64,12 +54,12 @@ export function unknownChannel(channels: readonly Channel[], channel: string): R
 }
 
 /** The sender has to try again, and the operator has to bring the definition back. */
-export function putOff(flow: FlowRecord, channels: readonly Channel[]): TurnedAway {
+function putOff(flow: FlowRecord, { name }: Channel): TurnedAway {
   const message =
-    `This flow waits on the channel "${channels[0]?.name}" of "${flow.choice}", whose schema, webhook or pattern is no longer deployed. ` +
+    `This flow waits on the channel "${name}" of "${flow.choice}", whose schema is no longer deployed. ` +
     'Nothing was recorded. Send it again once the definition is back.';
   return {
     refusal: new Refusal('put-off', message, { field: 'channel' }),
-    notices: channels.map(({ name }) => definitionGone(flow, roundNumber(flow), { channel: name })),
+    notices: [definitionGone(flow, roundNumber(flow), { channel: name })],
   };
 }

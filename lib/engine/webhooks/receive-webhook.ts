@@ -1,11 +1,8 @@
-import { isName } from '../../choice/definition/checks.ts';
-import { armedChannel, deployedChannel } from '../../choice/definition/deployed.ts';
+import { deployedChannel } from '../../choice/definition/deployed.ts';
 import type { Delivery } from '../../choice/definition/webhook.ts';
 import type { FlowRef } from '../../choice/state/flow.ts';
-import { isId } from '../../input/id.ts';
 import type { Engine, Secrets } from '../ports.ts';
 import { deliver, type WebhookAnswer } from './deliver.ts';
-import { putOffIfAwaited } from './put-off-unheard.ts';
 import { isSigned } from './read-delivery.ts';
 import { route } from './route-webhook.ts';
 
@@ -22,18 +19,9 @@ export async function receiveWebhook(
 ): Promise<WebhookAnswer | undefined> {
   const { choice, id, channel, delivery } = request;
   const webhook = deployedChannel(engine.catalog.get(choice), channel)?.webhook;
-  if (!webhook) return putOffUnverified(engine, request);
+  if (!webhook) return undefined;
   const listener = { choice, channel, webhook };
   // No provider signs the URL, so a flow that the payload names comes before the one in the path.
   if (webhook.routing) return route(engine, secrets, [listener], delivery);
   return (await isSigned(secrets, webhook, delivery)) ? deliver(engine, listener, id, delivery) : undefined;
-}
-
-/** Nothing can check this delivery. If a round still waits for that webhook, the provider has to try again. */
-async function putOffUnverified(engine: Engine, request: WebhookRequest): Promise<undefined> {
-  if (!isName(request.choice) || !isId(request.id)) return undefined;
-  const deployed = engine.catalog.get(request.choice);
-  return putOffIfAwaited(engine, request, (plan) =>
-    [armedChannel(plan, deployed, request.channel) ?? []].flat(),
-  );
 }

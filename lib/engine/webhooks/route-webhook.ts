@@ -4,8 +4,7 @@ import { inBatchOrder } from '../../choice/race/priority.ts';
 import { loadRecord } from '../load-record.ts';
 import type { Engine, Secrets } from '../ports.ts';
 import { deliver, IGNORED, type Listener, type WebhookAnswer } from './deliver.ts';
-import { putOffIfAwaitedAt } from './put-off-unheard.ts';
-import { sortDelivery, type Target, targetIn } from './sort-delivery.ts';
+import { sortDelivery, type Target } from './sort-delivery.ts';
 
 /** For the URL that routed channels share. Gives what to answer an authentic delivery, and nothing for any other. */
 export function routeWebhook(
@@ -14,16 +13,15 @@ export function routeWebhook(
   endpoint: string,
   delivery: Delivery,
 ): Promise<WebhookAnswer | undefined> {
-  return route(engine, secrets, listenersAt(engine.catalog, endpoint), delivery, endpoint);
+  return route(engine, secrets, listenersAt(engine.catalog, endpoint), delivery);
 }
 
-/** Gives each flow that the delivery names one event. `endpoint` is set where the listeners are all that it has. */
+/** Gives each flow that the delivery names one event. */
 export async function route(
   engine: Engine,
   secrets: Secrets | undefined,
   listeners: readonly Listener[],
   delivery: Delivery,
-  endpoint?: string,
 ): Promise<WebhookAnswer | undefined> {
   const { isAuthentic, targets, answers, failures } = await sortDelivery(
     engine,
@@ -32,17 +30,10 @@ export async function route(
     delivery,
   );
   const taken = targets.filter(({ takers }) => takers.length > 0);
-  // It may be for a choice that has lost its last channel here, and so has no code left to name its flow.
-  if (taken.length === 0)
-    for (const { id } of [...targets])
-      for (const choice of engine.catalog.keys()) targetIn(targets, choice, id);
-  const untaken = targets.filter((target) => !taken.includes(target));
-
   const sends = taken.map((target) => deliverToFirst(engine, target, delivery));
-  const screens = endpoint ? untaken.map((target) => putOffIfAwaitedAt(engine, endpoint, target)) : [];
   // One flow's failure holds up no other. The provider then sends it again, and those that have it see a repeat.
-  await Promise.allSettled([...sends, ...screens]);
-  const [verdicts] = await Promise.all([Promise.all(sends), ...screens]);
+  await Promise.allSettled(sends);
+  const verdicts = await Promise.all(sends);
   if (failures.length > 0) throw failures[0];
 
   if (verdicts.length <= 1) return isAuthentic ? (verdicts[0] ?? answers[0] ?? IGNORED) : undefined;

@@ -56,7 +56,7 @@ function ask(engine: Engine, listener: Listener, delivery: Delivery, sorted: Sor
 }
 
 /** Adds the flow if it is not there yet. */
-export function targetIn(targets: Target[], choice: string, id: string): Target {
+function targetIn(targets: Target[], choice: string, id: string): Target {
   const present = targets.find((target) => target.choice === choice && target.id === id);
   const target = present ?? { choice, id, takers: [] };
   if (!present) targets.push(target);
