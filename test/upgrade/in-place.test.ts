@@ -2,7 +2,6 @@ import { describe, expect, test } from 'vitest';
 import { storedItems } from '../aws/table.ts';
 import { expectFault } from '../support/faults.ts';
 import { DAY, HOUR } from '../support/world.ts';
-import { deliver } from '../webhooks/own-url.ts';
 import { expectEndings, finish } from './finish.ts';
 import { endingsOf, recordingOf, restore } from './recording.ts';
 import { VERSIONS } from './releases.ts';
