@@ -63,7 +63,8 @@ describe.each(['api', 'events', 'timers', 'relay', 'steps'])(
         ({ accessKeyId }, proceed) => (accessKeyId === stack.functionId(name) ? outage() : proceed()),
         async () => {
           await oneFlow(stack);
-          expect(await alarmsWithin(stack, 10)).toContain('Faults');
+          // The local stream tries again every two seconds, so each further minute is slow.
+          expect(await alarmsWithin(stack, 2)).toContain('Faults');
         },
       );
       stack.expectNoFaults();

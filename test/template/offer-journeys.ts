@@ -60,9 +60,12 @@ export async function expire(stack: Driver) {
   const flow = await stack.get('offer/expired');
   expect(flow).toMatchObject({ outcome: 'expired', steps: [{ name: 'expireOffer', status: 'completed' }] });
   expect(Date.parse(flow.winner.decidedAt)).toBeGreaterThanOrEqual(deadlineMs);
-  expect(stack.calls.slice(from).filter(({ action }) => action === 'GetQueueAttributes')).toMatchObject([
-    { accessKeyId: stack.functionId('timers'), input: { QueueUrl: stack.outputs.EventQueueUrl } },
-  ]);
+  expect(stack.calls.slice(from).filter(({ action }) => action === 'GetQueueAttributes')).toMatchObject(
+    [stack.outputs.EventQueueUrl, expect.stringContaining('EventRetryQueue')].map((QueueUrl) => ({
+      accessKeyId: stack.functionId('timers'),
+      input: { QueueUrl },
+    })),
+  );
   expect(await stack.post('offer/expired/events/accept')).toMatchObject({ verdict: 'expired' });
 }
 
