@@ -4,7 +4,9 @@ import { STATUSES } from '../choice/state/round.ts';
 import { choiceView } from '../choice/views/branch-view.ts';
 import { flowView } from '../choice/views/flow-view.ts';
 import { countFlows } from '../engine/search/count-flows.ts';
+import { readingOpenOnce } from '../engine/search/flow-index.ts';
 import { LIST_ORDERS, type ListQuery, listFlows } from '../engine/search/list-flows.ts';
+import { POSITIONS } from '../engine/search/list-positions.ts';
 import { schemasOf } from '../forms/choice-schemas.ts';
 import { oneOf, readCursor, tagOf, withOpaqueCursor } from '../http/query.ts';
 import type { HttpRequest } from '../http/request.ts';
@@ -15,7 +17,6 @@ import { Refusal } from '../input/refusal.ts';
 const DEFAULT_LIMIT = 50;
 const MAX_LIMIT = 100;
 const READ_ON_MS = 8000;
-const POSITIONS = { newest: /^[0-9a-z]{17}$/, deadline: /^[0-9a-z]{26}$/ };
 
 export async function choices({ engine, query }: HttpRequest): Promise<HttpResponse> {
   const hasSchemas = oneOf(['schemas'], query.expand, 'expand');
@@ -27,7 +28,8 @@ export async function choices({ engine, query }: HttpRequest): Promise<HttpRespo
 }
 
 export async function list(request: HttpRequest): Promise<HttpResponse> {
-  const { engine, index, parameters, query, onError } = request;
+  const { engine, parameters, query, onError } = request;
+  const index = readingOpenOnce(request.index);
   const { choice = '' } = parameters;
   if (!isName(choice)) throw noSuchChoice(engine.catalog, choice);
   const wanted = listQueryOf(choice, query);
@@ -37,7 +39,7 @@ export async function list(request: HttpRequest): Promise<HttpResponse> {
     throw noSuchChoice(engine.catalog, choice);
 
   const unreadable = new Set<string>();
-  const [{ items, cursor, inexact }, counts] = await Promise.all([
+  const [{ items, cursor, ...remarks }, counts] = await Promise.all([
     listFlows(engine, index, wanted, {
       readOnMs: READ_ON_MS,
       bytesOf: (flow) => Buffer.byteLength(jsonText(flowView(flow))),
@@ -51,7 +53,7 @@ export async function list(request: HttpRequest): Promise<HttpResponse> {
   return json(200, {
     ...withOpaqueCursor({ items: items.map(flowView), cursor }),
     unreadable: unreadable.size > 0 ? [...unreadable].sort() : undefined,
-    inexact,
+    ...remarks,
     counts,
   });
 }
@@ -66,9 +68,13 @@ function listQueryOf(choice: string, query: HttpRequest['query']): ListQuery {
     const message = 'Only waiting flows can be ordered by deadline, or found by whom they wait for.';
     throw new Refusal('malformed', message, { field: 'status' });
   }
+  const scan = oneOf(['true', 'false'], query.scan, 'scan') === 'true';
+  if (scan && (query.tag === undefined || order !== 'newest'))
+    throw new Refusal('malformed', 'A scan needs a tag, and lists the newest first.', { field: 'scan' });
   return {
     choice,
     order,
+    scan,
     status: isOfWaiting ? 'waiting' : status,
     tag: tagOf(query.tag),
     waitingFor,

@@ -19,7 +19,7 @@ import type { HistoryEntry, HistoryOrder } from '../choice/views/history.ts';
 import type { Links } from '../choice/views/links.ts';
 import type { RecipientView } from '../choice/views/panel-view.ts';
 import type { Counts } from '../engine/search/count-flows.ts';
-import type { ListOrder } from '../engine/search/list-flows.ts';
+import type { Doubtful, ListOrder } from '../engine/search/list-flows.ts';
 
 type Invited<Definition extends ChoiceDefinition> = RecipientOf<Definition> & RecipientLinks<Definition>;
 
@@ -76,6 +76,8 @@ export interface ListOptions extends Abortable {
   readonly status?: Status;
   /** As `KEY:VALUE`. */
   readonly tag?: string;
+  /** Reads every flow, and judges each of its rounds by today's `tags`. It needs a `tag`. */
+  readonly scan?: boolean;
   /** A recipient who has not answered. */
   readonly waitingFor?: string;
   /** `deadline` lists waiting flows, soonest first. @default 'newest' */
@@ -94,6 +96,10 @@ export interface FlowList<Flow> {
   readonly unreadable?: string[];
   /** There are too many open flows for the order by deadline to cover them all. */
   readonly inexact?: true;
+  /** Of a scan: the flows that it could neither match nor rule out. */
+  readonly doubtful?: Doubtful[];
+  /** Of a scan: how many flows it judged for this page. */
+  readonly scanned?: number;
   /** Of the whole choice, whatever the filters. */
   readonly counts?: Counts;
 }

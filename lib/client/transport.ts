@@ -13,7 +13,7 @@ export interface ConnectOptions extends SignerOptions {
 export interface Call {
   readonly method: string;
   readonly path: string;
-  readonly query?: Readonly<Record<string, string | number | undefined>>;
+  readonly query?: Readonly<Record<string, string | number | boolean | undefined>>;
   readonly body?: string;
   readonly eventId?: string;
   readonly signal?: AbortSignal;

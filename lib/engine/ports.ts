@@ -2,6 +2,7 @@ import type { Catalog } from '../choice/definition/catalog.ts';
 import type { Count, WinAtOnce } from '../choice/moves/move.ts';
 import type { Notice } from '../choice/outbox/notices.ts';
 import type { Queues } from '../choice/race/close-round.ts';
+import type { PointerKey } from '../choice/search/pointers.ts';
 import type { FlowRecord, FlowRef } from '../choice/state/flow.ts';
 import type { Item, ItemOf, SideItem } from '../choice/state/items.ts';
 import type { Job, PointersJob } from '../choice/state/job.ts';
@@ -46,9 +47,9 @@ export interface Store {
   /** If the item has changed since it was read, gives it as it is now and leaves it. */
   remove(item: SideItem): Promise<SideItem | undefined>;
   /** Writes the job's pointers that are in use, and removes its others. */
-  point(job: PointersJob, inUse: readonly string[]): Promise<void>;
+  point(job: PointersJob, inUse: readonly string[]): Promise<Written>;
   /** The flows that have a pointer with this key, newest first. */
-  pointedAt(key: string, stretch: Stretch): AsyncGenerator<Listed>;
+  pointedAt(key: PointerKey, stretch: Stretch): AsyncGenerator<Listed>;
   /** May lag. */
   list<Name extends ListName>(
     flow: FlowRecord,
@@ -56,6 +57,11 @@ export interface Store {
     range: Range,
     limit: number,
   ): Promise<Page<ListItems[Name]>>;
+}
+
+export interface Written {
+  /** It took more than one try, and an earlier one may still be on its way. */
+  readonly mayLandAgain: boolean;
 }
 
 export interface Range {

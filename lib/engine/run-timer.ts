@@ -21,10 +21,10 @@ export interface Timers extends Engine {
 }
 
 /** Takes whatever is on the timer queue: acts on a timer that is due, and passes every other job on. */
-export async function runTimer(timers: Timers, job: Job): Promise<void> {
+export async function runTimer(timers: Timers, job: Job, wasTriedBefore: boolean): Promise<void> {
   if (job.kind === 'timer') return runRoundTimer(timers, job);
   if (job.kind === 'settle') return runEventTimer(timers, job);
-  if (job.kind === 'pointers') return syncPointers(timers, job);
+  if (job.kind === 'pointers') return syncPointers(timers, job, wasTriedBefore);
   return timers.dispatcher.start(job);
 }
 

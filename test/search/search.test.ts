@@ -177,8 +177,8 @@ test('the pointers that a throttled batch left undone are written', async () => 
   const world = await startOrders(asked);
   world.intercept(async (call, proceed) => {
     const [table, writes] = Object.entries(call.input.RequestItems ?? {})[0] ?? [];
-    if (call.action !== 'BatchWriteItem' || writes.length < 10) return proceed();
-    const left = writes.splice(9);
+    if (call.action !== 'BatchWriteItem' || writes.length < 20) return proceed();
+    const left = writes.splice(19);
     return { ...(await proceed()), UnprocessedItems: { [table]: left } };
   });
 

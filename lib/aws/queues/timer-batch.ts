@@ -26,6 +26,8 @@ export function timerBatches(
   };
   return (event) => {
     const timers = { ...engine, dispatcher, eventQueue: eventQueueFor(queue) };
-    return processQueueBatch(consumer, event, async ({ body }) => runTimer(timers, readJob(body)));
+    return processQueueBatch(consumer, event, async ({ body, attributes }) =>
+      runTimer(timers, readJob(body), Number(attributes.ApproximateReceiveCount) > 1),
+    );
   };
 }

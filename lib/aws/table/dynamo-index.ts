@@ -1,5 +1,5 @@
 import { BatchGetItemCommand, QueryCommand } from '@aws-sdk/client-dynamodb';
-import { type FlowIndex, type Listed, type Stretch, take } from '../../engine/search/flow-index.ts';
+import { type FlowIndex, type Listed, merged, type Stretch, take } from '../../engine/search/flow-index.ts';
 import { chunksOf } from '../../input/chunks.ts';
 import { keyOf } from './item-keys.ts';
 import { listedAt, listShards } from './list-keys.ts';
@@ -58,24 +58,4 @@ export function dynamoIndex({ client, table }: StoreSettings): FlowIndex {
       return batches.flatMap(({ Responses }) => Responses?.[table] ?? []).map((item) => item.status?.S ?? '');
     },
   };
-}
-
-/** Newest first, as each shard is. A flow that closes meanwhile may be in two, and is given once. */
-async function* merged(shards: readonly AsyncGenerator<Listed>[]): AsyncGenerator<Listed> {
-  const headOf = async (shard: AsyncGenerator<Listed>): Promise<Listed | undefined> =>
-    (await shard.next()).value;
-  let heads = await Promise.all(shards.map(headOf));
-  for (;;) {
-    const newest = heads.reduce((best, head) =>
-      (head?.position ?? '') > (best?.position ?? '') ? head : best,
-    );
-    if (!newest) return;
-    yield newest;
-    const last = heads;
-    heads = await Promise.all(
-      shards.map((shard, at) =>
-        last[at]?.position === newest.position && last[at].id === newest.id ? headOf(shard) : last[at],
-      ),
-    );
-  }
 }

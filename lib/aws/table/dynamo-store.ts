@@ -9,13 +9,14 @@ import {
 } from '@aws-sdk/client-dynamodb';
 import type { Count, WinAtOnce } from '../../choice/moves/move.ts';
 import { effectsOf } from '../../choice/outbox/effects.ts';
+import type { PointerKey } from '../../choice/search/pointers.ts';
 import type { FlowRecord, FlowRef } from '../../choice/state/flow.ts';
 import { belongsTo, type Item, type ItemOf, type SideItem } from '../../choice/state/items.ts';
 import type { PointersJob } from '../../choice/state/job.ts';
 import { keyOfItem } from '../../choice/state/keys.ts';
 import { LISTS, type ListItems, type ListName } from '../../choice/state/positions.ts';
 import { expiresAtMs } from '../../choice/state/retention.ts';
-import type { Page, Range, Saved, Store } from '../../engine/ports.ts';
+import type { Page, Range, Saved, Store, Written } from '../../engine/ports.ts';
 import type { Listed, Stretch } from '../../engine/search/flow-index.ts';
 import { type Attributes, FORMAT, numberValue } from './attributes.ts';
 import { readPointers, writePointers } from './dynamo-pointers.ts';
@@ -102,11 +103,11 @@ export class DynamoStore implements Store {
     if (errors.length > 0) throw errors[0];
   }
 
-  point(job: PointersJob, inUse: readonly string[]): Promise<void> {
+  point(job: PointersJob, inUse: readonly string[]): Promise<Written> {
     return writePointers(this.#settings, job, inUse);
   }
 
-  pointedAt(key: string, stretch: Stretch): AsyncGenerator<Listed> {
+  pointedAt(key: PointerKey, stretch: Stretch): AsyncGenerator<Listed> {
     return readPointers(this.#settings, key, stretch);
   }
 

@@ -1,7 +1,7 @@
 import type { Flow } from '../../choice/state/flow.ts';
 import { isClosed, type Status } from '../../choice/state/round.ts';
 import type { Listed } from '../../engine/search/flow-index.ts';
-import { digest } from '../../input/digest.ts';
+import { POSITION_LENGTH, startPosition, TIME_LENGTH } from '../../engine/search/list-positions.ts';
 import type { Attributes } from './attributes.ts';
 import { flowAt } from './item-keys.ts';
 
@@ -11,9 +11,6 @@ const SHARDS = [...'0123456789abcdef'];
 // Waiting and running share a group, so the winning write leaves the index alone.
 const GROUPS: Record<Status, string> = { waiting: 'o', running: 'o', completed: 'c', failed: 'f' };
 
-const TIME_LENGTH = 9;
-const POSITION_LENGTH = TIME_LENGTH + 8;
-
 export function listAttributes(flow: Flow): Attributes {
   const { status, deadlineMs } = flow.round;
   const position = startPosition(flow);
@@ -22,11 +19,6 @@ export function listAttributes(flow: Flow): Attributes {
     // With the deadline in the key, flows can be ordered by it without a read of their records.
     start: { S: isClosed(status) ? position : position + deadlineMs.toString(36) },
   };
-}
-
-/** Sorts by time. The hash parts flows that started in the same millisecond. */
-export function startPosition({ id, startedAtMs }: Pick<Flow, 'id' | 'startedAtMs'>): string {
-  return (startedAtMs.toString(36).padStart(TIME_LENGTH, '0') + digest(id)).slice(0, POSITION_LENGTH);
 }
 
 /** From a flow's partition and its key in a list. */

@@ -24,7 +24,7 @@ export function evaluate(definition: ChoiceDefinition, input: Json, armedAtMs: n
   }
 }
 
-function tagsOf({ tags }: ChoiceDefinition, input: Json): Evaluated['tags'] {
+export function tagsOf({ tags }: ChoiceDefinition, input: Json): Evaluated['tags'] {
   const given = call('tags', tags, { input }) ?? {};
   // A promise, a Map or a Set would pass for an object with no tags.
   if (!isObject(given) || Symbol.toStringTag in given)

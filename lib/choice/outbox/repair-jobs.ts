@@ -7,8 +7,10 @@ import type { Job } from '../state/job.ts';
 export function repairJobsFor(item: Item | Pointer): Job[] {
   const ref = refOf(item);
   if (item.kind === 'flow') return pointerJobs(undefined, item);
-  if (item.kind === 'pointer')
-    return [{ ...ref, kind: 'pointers', startedAtMs: item.startedAtMs, keys: [item.key] }];
+  if (item.kind === 'pointer') {
+    const { startedAtMs, key, isSpread } = item;
+    return [{ ...ref, kind: 'pointers', startedAtMs, keys: [key], spread: isSpread ? [key] : undefined }];
+  }
   return item.kind === 'entry' && isKeptForSteps(item)
     ? [{ ...ref, kind: 'settle', eventId: item.event.eventId }]
     : [];

@@ -4,22 +4,28 @@ import { type Flow, type FlowRecord, type FlowRef, refOf } from '../state/flow.t
 import type { PointersJob } from '../state/job.ts';
 import type { Filter } from './filter.ts';
 
-/** An item that leads from a tag, a recipient or an ancestor to a flow. Jobs write and remove it, so it may lag. */
-export interface Pointer extends FlowRef {
-  readonly kind: 'pointer';
-  readonly startedAtMs: number;
+/** What the pointers of one tag, recipient or ancestor share. */
+export interface PointerKey {
   /** A hash, since messages are read by operators. */
   readonly key: string;
+  /** Of a tag, which every flow of a choice may have. */
+  readonly isSpread?: boolean;
+}
+
+/** An item that leads from a tag, a recipient or an ancestor to a flow. Jobs write and remove it, so it may lag. */
+export interface Pointer extends FlowRef, PointerKey {
+  readonly kind: 'pointer';
+  readonly startedAtMs: number;
 }
 
 /** The key of the pointers that narrow this search, if any do. A recipient's are the fewer, since they go with the wait. */
-export function pointerKeyOf(choice: string, { tag, waitingFor }: Filter): string | undefined {
-  if (waitingFor !== undefined) return digest(recipientTerm(choice, waitingFor));
-  return tag && digest(tagTerm(choice, tag.key, tag.value));
+export function pointerKeyOf(choice: string, { tag, waitingFor }: Filter): PointerKey | undefined {
+  if (waitingFor !== undefined) return { key: digest(recipientTerm(choice, waitingFor)) };
+  return tag && { key: digest(tagTerm(choice, tag.key, tag.value)), isSpread: true };
 }
 
-export function descendantsKey(flow: FlowRef, bornAtMs: number): string {
-  return digest(ancestorTerm(ancestorMark(flow, bornAtMs)));
+export function descendantsKey(flow: FlowRef, bornAtMs: number): PointerKey {
+  return { key: digest(ancestorTerm(ancestorMark(flow, bornAtMs))) };
 }
 
 /** How a flow stands among its descendants' `ancestors`. */

@@ -48,6 +48,8 @@ export interface PointersJob extends BaseJob {
   readonly kind: 'pointers';
   readonly startedAtMs: number;
   readonly keys: readonly string[];
+  /** Those of the keys that very many flows may share, whose pointers are therefore spread out. */
+  readonly spread?: readonly string[];
 }
 
 /** Removes what is left under an id whose record was erased, or removed by retention. */

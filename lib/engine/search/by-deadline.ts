@@ -1,5 +1,6 @@
 import { chunksOf } from '../../input/chunks.ts';
 import { type FlowIndex, type Listed, take } from './flow-index.ts';
+import { sortableTime } from './list-positions.ts';
 
 export const MAX_POINTERS_READ = 10_000;
 const RECORDS_AT_ONCE = 100;
@@ -43,9 +44,7 @@ export async function byDeadline(index: FlowIndex, search: DeadlineSearch): Prom
   }
   const sorted = dated
     .flatMap(({ deadlineMs, ...flow }) =>
-      deadlineMs === undefined
-        ? []
-        : { ...flow, position: deadlineMs.toString(36).padStart(9, '0') + flow.position },
+      deadlineMs === undefined ? [] : { ...flow, position: sortableTime(deadlineMs) + flow.position },
     )
     .filter(({ position }) => position > after)
     .sort((one, other) => (one.position < other.position ? -1 : 1));

@@ -42,3 +42,29 @@ export async function take<Element>(elements: AsyncIterator<Element>, most: numb
   }
   return taken;
 }
+
+/** Newest first, as each shard is. A flow that is in two of them is given once. */
+export async function* merged(shards: readonly AsyncGenerator<Listed>[]): AsyncGenerator<Listed> {
+  const headOf = async (shard: AsyncGenerator<Listed>): Promise<Listed | undefined> =>
+    (await shard.next()).value;
+  let heads = await Promise.all(shards.map(headOf));
+  for (;;) {
+    const newest = heads.reduce((best, head) =>
+      (head?.position ?? '') > (best?.position ?? '') ? head : best,
+    );
+    if (!newest) return;
+    yield newest;
+    const last = heads;
+    heads = await Promise.all(
+      shards.map((shard, at) =>
+        last[at]?.position === newest.position && last[at].id === newest.id ? headOf(shard) : last[at],
+      ),
+    );
+  }
+}
+
+/** For one request of one choice, whose order and counts both need the open flows. */
+export function readingOpenOnce(index: FlowIndex): FlowIndex {
+  let open: ReturnType<FlowIndex['open']> | undefined;
+  return { ...index, open: (choice) => (open ??= index.open(choice)) };
+}

@@ -1,8 +1,9 @@
+import { DOUBTS } from '../../choice/search/judge-tag.ts';
 import { HISTORY_ORDERS } from '../../choice/views/history.ts';
 import type { FlowList } from '../../client/client-types.ts';
 import type { Counts } from '../../engine/search/count-flows.ts';
 import type { Count } from '../../engine/search/flow-index.ts';
-import { LIST_ORDERS } from '../../engine/search/list-flows.ts';
+import { type Doubtful, LIST_ORDERS } from '../../engine/search/list-flows.ts';
 import type { ChoiceSchemas, DescribedChoice } from '../../forms/choice-schemas.ts';
 import { MAX_WAIT_MS } from '../../http/query.ts';
 import { BOOLEAN, COUNT, enumOf, listOf, objectOf, optional, TEXT, TRUE } from '../schema.ts';
@@ -44,6 +45,8 @@ export const list: Describe = perChoice((scope) => {
     cursor: optional(TEXT),
     unreadable: optional(listOf(TEXT)),
     inexact: optional(TRUE),
+    doubtful: optional(listOf(objectOf<Doubtful>({ id: TEXT, reason: enumOf(DOUBTS) }))),
+    scanned: optional(COUNT),
     counts: optional(objectOf<Counts>({ waiting: count, running: count, completed: count, failed: count })),
   });
   return {
@@ -51,6 +54,7 @@ export const list: Describe = perChoice((scope) => {
     parameters: [
       query('status', STATUS, 'Only flows with this status.'),
       query('tag', TEXT, 'Only flows with this tag, as KEY:VALUE.'),
+      query('scan', { type: 'boolean' }, "Reads every flow, and judges the tag by today's definition."),
       query('waitingFor', TEXT, 'Only flows that wait for an answer from this recipient.'),
       query(
         'order',
