@@ -4,7 +4,7 @@ import type { Clock } from '../../engine/clock.ts';
 import type { EventQueue } from '../../engine/ports.ts';
 import { errorFields, type Telemetry } from '../telemetry/telemetry.ts';
 
-// A busy queue may still be empty for a moment, which spares the timeout its second look.
+// A healthy queue may show a backlog for a moment, which would cost the timeout a further look.
 const SAMPLES = 4;
 const BETWEEN_SAMPLES_MS = 400;
 
@@ -45,13 +45,14 @@ export function eventQueueFor({ client, url, retryUrl, clock, telemetry }: Event
 
   async function look(): Promise<Queues> {
     const untilMs = clock.nowMs() + SAMPLES * BETWEEN_SAMPLES_MS;
-    let best = await sample();
-    for (let taken = 1; taken < SAMPLES && best !== 'empty' && clock.nowMs() < untilMs; taken++) {
+    let queues = await sample();
+    for (let taken = 1; taken < SAMPLES && queues === 'backlog' && clock.nowMs() < untilMs; taken++) {
       await clock.sleep(BETWEEN_SAMPLES_MS);
-      const next = await sample().catch(onFailure);
-      if (next !== 'backlog') best = next;
+      const next = await sample();
+      // Counts may lag, so one that shows nothing does not outvote one that showed a message.
+      queues = next === 'empty' ? 'flowing' : next;
     }
-    return best;
+    return queues;
   }
 
   // Taken as a backlog, so that the grace still ends if the counts never come.
