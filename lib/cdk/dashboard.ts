@@ -34,7 +34,7 @@ function graph(title: string, unit: string, left: IMetric[]): GraphWidget {
 }
 
 function choiceWidgets(metrics: ChoiceMetrics): IWidget[] {
-  const { name, winners } = metrics.choice;
+  const { name, winners, secrets } = metrics.choice;
   // A channel that won nothing has no data point, which as a share is 0.
   const share = (label: string, part: IMetric, id = 'part'): IMetric =>
     new MathExpression({
@@ -66,6 +66,7 @@ function choiceWidgets(metrics: ChoiceMetrics): IWidget[] {
     graph(`${name}: failures`, 'count', [
       metrics.metric('StepFailures', { label: 'failed attempts' }),
       metrics.metric('FailedFlows', { label: 'failed flows' }),
+      ...(secrets.length > 0 ? [metrics.metric('RefusedDeliveries', { label: 'refused deliveries' })] : []),
     ]),
     graph(`${name}: timer lateness`, 'ms', [
       metrics.metric('TimerLateness', { statistic: Stats.MAXIMUM, label: 'latest' }),

@@ -8,9 +8,9 @@ import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
 import type { IEmailIdentity } from 'aws-cdk-lib/aws-ses';
 import type { Queue } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
-import { choiceAlarms } from './alarms/choice-alarms.ts';
 import { failureAlarms } from './alarms/failure-alarms.ts';
 import { floodAlarm } from './alarms/flood-alarm.ts';
+import { flowAlarms } from './alarms/flow-alarms.ts';
 import { notify } from './alarms/notify.ts';
 import { queueAlarms } from './alarms/queue-alarms.ts';
 import { streamAlarms } from './alarms/stream-alarms.ts';
@@ -102,7 +102,11 @@ export class DeferredChoice extends Construct {
     createChannelRules(this, { choices: userCode.choices, queues, encryptionKey, reader: functions.events });
 
     const alarms = [
-      ...choices.flatMap((metrics) => choiceAlarms(this, metrics)),
+      ...flowAlarms(
+        this,
+        deployment,
+        choices.some(({ choice }) => choice.secrets.length > 0),
+      ),
       ...failureAlarms(this, { deployment, functions, api, schedules }),
       ...queueAlarms(this, queues, props.stepsFunction),
       ...streamAlarms(this, table, functions.relay),

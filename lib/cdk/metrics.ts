@@ -17,6 +17,20 @@ export interface RejectedEventsOptions extends MetricOptions {
   readonly verdict?: (typeof REJECTIONS)[number];
 }
 
+/** One of the metrics that are published for the whole deployment, for its alarms. */
+export function deploymentMetric(
+  deployment: string,
+  metricName: string,
+  statistic: string = Stats.SUM,
+): Metric {
+  return new Metric({
+    namespace: NAMESPACE,
+    metricName,
+    statistic,
+    dimensionsMap: { Deployment: deployment },
+  });
+}
+
 /** The metrics of one choice. A misspelt name is refused, since an alarm on it would stay silent for ever. */
 export class ChoiceMetrics {
   readonly choice: ChoiceSummary;

@@ -5,10 +5,22 @@ export const CORS = {
   maxAgeSeconds: 3600,
 } as const;
 
-/** A browser compares origins letter for letter, so one with a path or a closing slash would never match. */
+const WILDCARDS = ['*', 'https://*', 'http://*'];
+
+/** The gateway compares an origin letter for letter. It has no wildcard for a part of a host. */
 export function checkOrigin(origin: string): void {
-  if (origin === '*' || (URL.canParse(origin) && new URL(origin).origin === origin)) return;
+  if (WILDCARDS.includes(origin)) return;
+  const shown = JSON.stringify(origin);
+  if (origin.includes('*'))
+    throw new Error(
+      `cors takes no wildcard inside an origin, as in ${shown}. List each origin, or give "*" for all.`,
+    );
+  if (URL.canParse(origin) && new URL(origin).origin === origin) return;
   throw new Error(
-    `cors takes "*" or an origin such as "https://app.example.com", with no path or closing slash, not ${JSON.stringify(origin)}.`,
+    `cors takes "*" or an origin such as "https://app.example.com", with no path or closing slash, not ${shown}.`,
   );
+}
+
+export function isAllowed(origin: string, allowed: string): boolean {
+  return WILDCARDS.includes(allowed) ? origin.startsWith(allowed.slice(0, -1)) : origin === allowed;
 }

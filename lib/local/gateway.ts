@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import type { Clock } from '../engine/clock.ts';
-import { corsHeaders, isLinkRequest } from './gateway/cors.ts';
+import { corsHeaders } from './gateway/cors.ts';
 import { buildEvent, parseTarget } from './gateway/event.ts';
 import { askFallback, type Fallback } from './gateway/fallback.ts';
 import { problemReply, type Reply, replyOf, sendReply } from './gateway/response.ts';
@@ -49,9 +49,7 @@ export function startGateway(options: GatewayOptions): Promise<Gateway> {
     const body = await readBody(request, MAX_PAYLOAD_BYTES);
     if (!body) return problemReply(413, TOO_LARGE);
 
-    // A link that was cut just after a slash is routed as if it were cut before.
-    const isCut = isLinkRequest(request) && target.segments.at(-1) === '';
-    const matches = matchesOf(isCut ? target.segments.slice(0, -1) : target.segments);
+    const matches = matchesOf(target.segments);
     const match = matches.find(({ route }) => route.method === request.method);
     if (match) {
       const event = buildEvent(request, target, match, body, receivedAtMs);
@@ -64,7 +62,9 @@ export function startGateway(options: GatewayOptions): Promise<Gateway> {
       return problemReply(405, `This path takes ${allow}, not ${request.method}.`, { allow });
     }
     const reply = fallback && (await askFallback(fallback, request, body));
-    return reply ?? problemReply(404, `No route matches ${request.method} ${target.segments.join('/')}.`);
+    const path = target.segments.join('/');
+    const hint = /.\/$/.test(path) ? ' A closing slash is part of the path, as on AWS.' : '';
+    return reply ?? problemReply(404, `No route matches ${request.method} ${path}.${hint}`);
   }
 
   return listenOnLoopback(options.port, async (request, response) => {

@@ -47,10 +47,15 @@ test.each([
   expect(found.map(({ entry }) => entry.data)).toEqual(warnings);
 });
 
-test('the fixed cost is under $12 a month', () => {
+test('no alarm is for one choice alone, so twelve choices have as many as one', () => {
+  expect(JSON.stringify(alarms)).not.toMatch(/"Choice"|\boffer\b/);
+  expect(JSON.stringify(template.findResources('AWS::CloudWatch::Dashboard'))).toContain('offer: failures');
+});
+
+test('the fixed cost is under $13 a month', () => {
   const costs = monthlyCosts((type) => Object.values(template.findResources(type)));
 
-  expect(costs.reduce((total, [, count, dollars]) => total + count * dollars, 0)).toBeLessThan(12);
+  expect(costs.reduce((total, [, count, dollars]) => total + count * dollars, 0)).toBeLessThan(13);
 });
 
 test('each dead-letter queue has an alarm on its first message', () => {

@@ -50,7 +50,7 @@ test('a choice with a webhook has an alarm on its first refused delivery, and on
       Statistic: 'Sum',
       Threshold: 0,
       ComparisonOperator: 'GreaterThanThreshold',
-      Dimensions: expect.arrayContaining([{ Name: 'Choice', Value: 'alerts' }]),
+      Dimensions: [{ Name: 'Deployment' }],
     },
   ]);
   expect(alarmsOf(Template.fromStack(offerStack().stack))).toEqual([]);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Template } from 'aws-cdk-lib/assertions';
 import { expect, test, vi } from 'vitest';
-import { checkOrigin } from '../../lib/http/cors.ts';
+import { checkOrigin, isAllowed } from '../../lib/http/cors.ts';
 import { offerStack } from '../cdk/offer-stack.ts';
 import { IMPORTS, projectOf } from '../cdk/user-project.ts';
 import { startDev } from '../support/dev-process.ts';
@@ -58,6 +58,15 @@ test('dev names that field too, and --cors opens links, and only links, to that 
   expect(await from(ORIGIN, 'OPTIONS', link)).toEqual([204, ORIGIN]);
   expect(await from(ORIGIN, 'GET', link)).toEqual([200, ORIGIN]);
   expect(await from(ORIGIN, 'POST', link)).toEqual([200, ORIGIN]);
+});
+
+test('a wildcard stands for a whole host, and never for a part of one', () => {
+  expect(() => checkOrigin('https://*.example.com')).toThrow(/no wildcard inside an origin/);
+  expect(() => checkOrigin('https://*')).not.toThrow();
+  expect([ORIGIN, 'http://example.com'].map((origin) => isAllowed(origin, 'https://*'))).toEqual([
+    true,
+    false,
+  ]);
 });
 
 test.each([`${ORIGIN}/`, 'app.example.com', 'null'])('%s is refused as an origin', (origin) => {

@@ -75,7 +75,6 @@ describe.each(['api', 'events', 'timers', 'relay', 'steps'])(
 test.each([
   ['events', 'EventBacklog'],
   ['timers', 'TimerBacklog'],
-  ['relay', 'StreamStopped'],
   ['steps', 'StepBacklog'],
 ])('within ten minutes, a stopped %s function raises %s', async (name, alarm) => {
   const stack = await deployed();
@@ -83,6 +82,16 @@ test.each([
   await oneFlow(stack);
 
   expect(await alarmsWithin(stack, 10)).toEqual([alarm]);
+});
+
+test('a stream that is not read raises StreamStopped, but not on one period, whose polls may be late', async () => {
+  const stack = await deployed();
+  for (const mapping of stack.mappings.get(stack.functionId('relay'))) mapping.pause();
+  await oneFlow(stack);
+  expect(await alarmsWithin(stack, 10)).toEqual([]);
+
+  await stack.start('offer/o-2');
+  expect(await alarmsWithin(stack, 1)).toEqual(['StreamStopped']);
 });
 
 test('within ten minutes, a retry queue that is not read raises RetryBacklog', async () => {

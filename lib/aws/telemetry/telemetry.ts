@@ -50,15 +50,15 @@ function openTelemetry(runtime: Runtime, deployment: string): Telemetry {
     // CloudWatch gives every metric of a line all of its dimension sets, so one with a third gets its own line.
     const names = Object.keys(values) as MetricName[];
     for (const third of new Set(names.map(thirdDimension))) {
+      const onLine = names.filter((each) => thirdDimension(each) === third);
+      const ofChoice = choice && !names.some((name) => 'ofDeployment' in METRICS[name]) && { Choice: choice };
       metrics.clearDefaultDimensions();
-      const ofChoice = !names.some((name) => 'ofDeployment' in METRICS[name]);
-      metrics.setDefaultDimensions({ Deployment: deployment, ...(ofChoice && choice && { Choice: choice }) });
-      // Each set adds to the defaults, so the empty one stands for the total.
-      metrics.addDimensions({});
-      if (third && extra) metrics.addDimensions({ [third]: extra });
-      for (const name of names.filter((each) => thirdDimension(each) === third)) {
-        metrics.addMetric(name, METRICS[name].unit, values[name] ?? 0);
-      }
+      metrics.setDefaultDimensions({ Deployment: deployment });
+      // Each set adds to the defaults, so the empty one stands for the whole deployment.
+      if (ofChoice) metrics.addDimensions(ofChoice);
+      if (third && extra) metrics.addDimensions({ ...ofChoice, [third]: extra });
+      if (!ofChoice || onLine.some((name) => isAlarming(name, values[name]))) metrics.addDimensions({});
+      for (const name of onLine) metrics.addMetric(name, METRICS[name].unit, values[name] ?? 0);
       runtime.writeLine(JSON.stringify(metrics.serializeMetrics()));
       metrics.clearMetrics();
       metrics.clearDimensions();
@@ -89,4 +89,9 @@ export function errorFields(error: unknown): { error: string; stack?: string } {
 function thirdDimension(name: MetricName): string | undefined {
   const metric = METRICS[name];
   return 'alsoBy' in metric ? metric.alsoBy : undefined;
+}
+
+function isAlarming(name: MetricName, value: number = 0): boolean {
+  const metric = METRICS[name];
+  return 'alarmsAbove' in metric && value > metric.alarmsAbove;
 }

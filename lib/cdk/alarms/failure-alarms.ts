@@ -1,9 +1,9 @@
 import type { IHttpApi } from 'aws-cdk-lib/aws-apigatewayv2';
-import { type Alarm, MathExpression, Metric, Stats } from 'aws-cdk-lib/aws-cloudwatch';
+import { type Alarm, MathExpression, type Metric, Stats } from 'aws-cdk-lib/aws-cloudwatch';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
-import { NAMESPACE } from '../../aws/telemetry/metric-names.ts';
 import { type FunctionName, STOPPED_STEPS } from '../../aws/topology.ts';
+import { deploymentMetric } from '../metrics.ts';
 import type { Schedules } from '../schedules.ts';
 import { alarm, ONCE_IN_TEN } from './alarm.ts';
 
@@ -29,19 +29,15 @@ export function ofEachFunction(functions: Functions, metric: 'Errors' | 'Throttl
 export function failureAlarms(scope: Construct, { deployment, functions, api, schedules }: Watched): Alarm[] {
   const onFirst = (id: string, metric: Metric | MathExpression, meaning: string): Alarm =>
     alarm(scope, id, { metric, above: 0, periods: ONCE_IN_TEN, meaning });
-  const own = (metricName: string): Metric =>
-    new Metric({
-      namespace: NAMESPACE,
-      metricName,
-      statistic: Stats.SUM,
-      dimensionsMap: { Deployment: deployment },
-    });
   const total = `SUM([${Object.keys(functions).join(', ')}])`;
   const errors = new MathExpression({
     label: 'Errors',
     // To stop a step that overran, its function ends its own process. That is a failed attempt, and no crash.
     expression: `${total} - FILL(stopped, 0)`,
-    usingMetrics: { ...ofEachFunction(functions, 'Errors'), stopped: own(STOPPED_STEPS) },
+    usingMetrics: {
+      ...ofEachFunction(functions, 'Errors'),
+      stopped: deploymentMetric(deployment, STOPPED_STEPS),
+    },
   });
   const throttles = new MathExpression({
     label: 'Throttles',
@@ -52,7 +48,7 @@ export function failureAlarms(scope: Construct, { deployment, functions, api, sc
   return [
     onFirst(
       'Faults',
-      own('Faults'),
+      deploymentMetric(deployment, 'Faults'),
       'A call to AWS failed, a secret cannot be read, a timeout overtook an event or gave up waiting for one, ' +
         'or a flow needs a definition that is no longer deployed. ' +
         'See the log lines "error", "overtaken", "grace-ran-out" and "definition-gone".',

@@ -36,6 +36,8 @@ export function streamAlarms(scope: Construct, table: ITable, relay: IFunction):
       }),
       above: 0,
       period: Duration.minutes(5),
+      // FILL also stands in for a point that is merely late, so one period alone proves nothing.
+      periods: [2, 12],
       meaning:
         'The table is written to and nothing reads its stream, so no timer is set and no branch starts.',
     }),

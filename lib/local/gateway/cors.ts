@@ -1,8 +1,8 @@
 import type { IncomingMessage } from 'node:http';
-import { CORS } from '../../http/cors.ts';
+import { CORS, isAllowed } from '../../http/cors.ts';
 import { parseTarget } from './event.ts';
 
-export function isLinkRequest({ url = '' }: IncomingMessage): boolean {
+function isLinkRequest({ url = '' }: IncomingMessage): boolean {
   return url.startsWith('/') && parseTarget(url)?.segments[1] === 'links';
 }
 
@@ -12,10 +12,10 @@ export function corsHeaders(
   origins: readonly string[],
 ): Record<string, string> | undefined {
   const { origin } = request.headers;
-  const allowed = origin && origins.find((each) => each === '*' || each === origin);
+  const allowed = origin && origins.find((each) => isAllowed(origin, each));
   if (!allowed || !isLinkRequest(request)) return undefined;
   return {
-    'access-control-allow-origin': allowed,
+    'access-control-allow-origin': allowed === '*' ? allowed : origin,
     'access-control-allow-methods': CORS.methods.join(','),
     'access-control-allow-headers': CORS.headers.join(','),
     'access-control-max-age': String(CORS.maxAgeSeconds),

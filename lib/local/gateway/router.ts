@@ -29,8 +29,9 @@ function bind(parts: readonly string[], segments: readonly string[]): Match['par
   const greedy = /^\{(\w+)\+\}$/.exec(parts.at(-1) ?? '')?.[1];
   if (greedy) {
     const head = parts.slice(0, -1);
-    const bound = segments.length > head.length ? bind(head, segments.slice(0, head.length)) : undefined;
-    return bound && { ...bound, [greedy]: segments.slice(head.length).join('/') };
+    const tail = segments.slice(head.length).join('/');
+    const bound = tail ? bind(head, segments.slice(0, head.length)) : undefined;
+    return bound && { ...bound, [greedy]: tail };
   }
   if (segments.length !== parts.length) return undefined;
   const parameters: Record<string, string> = {};

@@ -12,7 +12,11 @@ function metricCount(): number {
   const values = { Channel: [...offer.plan.channels, TIMEOUT, CANCEL], Verdict: REJECTIONS };
   // The offer has no webhook, so it refuses no delivery.
   const { RefusedDeliveries: _never, ...published } = METRICS;
-  return sum(Object.values(published).map(({ alsoBy }) => 1 + (alsoBy ? values[alsoBy].length : 0)));
+  return sum(
+    Object.values(published).map(
+      (metric) => 1 + (values[metric.alsoBy]?.length ?? 0) + Number('alarmsAbove' in metric),
+    ),
+  );
 }
 
 /** What is billed for the offer's resources whatever their traffic, how many of it, and the dollars for each. */
