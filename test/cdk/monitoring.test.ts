@@ -21,7 +21,6 @@ test('every alarm notifies the topic, and is quiet while nothing happens', () =>
 });
 
 test.each([
-  ['DualActivations', 'Sum', 0],
   ['FailedFlows', 'Sum', 0],
   ['Faults', 'Sum', 0],
   ['InvocationsFailedToBeSentToDeadLetterCount', 'Sum', 0],

@@ -95,8 +95,9 @@ describe.each([
   const before = templateOf(released[version], propsBefore);
   const after = templateOf(DeferredChoice, propsAfter);
 
-  test('loses nothing but the access log group of 0.1.0, which is retained', () => {
-    expect(lossesBetween(before, after)).toEqual(lost);
+  test("loses nothing but its choice's own alarms, and the access log group of 0.1.0, which is retained", () => {
+    const isChoiceAlarm = (id) => /^Offers(DualActivation|FailedFlows|LateTimers)offer[0-9A-F]{8}$/.test(id);
+    expect(lossesBetween(before, after).filter((id) => !isChoiceAlarm(id))).toEqual(lost);
     for (const id of lost) expect(before.Resources[id].DeletionPolicy).toMatch(/^Retain/);
   });
 

@@ -103,7 +103,8 @@ describe('the dashboard and the alarms', () => {
     const silent = ours
       .filter(
         ({ name, dimensions }) =>
-          ['offer', 'chore'].includes(dimensions.Choice) || name === 'RefusedDeliveries',
+          ['offer', 'chore'].includes(dimensions.Choice) ||
+          (!dimensions.Choice && ['FailedFlows', 'RefusedDeliveries'].includes(name)),
       )
       .filter((series) => totalOf(lines, series) === undefined);
     expect(new Set(silent.map(({ name, dimensions }) => `${dimensions.Choice} ${name}`))).toEqual(

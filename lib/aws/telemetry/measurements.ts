@@ -20,7 +20,7 @@ export function measurementOf(notice: Notice): Measurement {
     case 'rejected':
       return { values: { RejectedEvents: 1 }, extra: notice.verdict };
     case 'dual-activation':
-      return { values: { DualActivations: 1 } };
+      return { values: { DualActivations: 1, Faults: 1 } };
     case 'step-failed':
       return { values: { StepFailures: 1 } };
     case 'failed':

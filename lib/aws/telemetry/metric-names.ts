@@ -14,7 +14,7 @@ export const METRICS = {
   /** From arming to the winning event. */
   WaitTime: { unit: 'Milliseconds' },
   /** 0 for each decision, and 1 when a decision is replaced or erased. */
-  DualActivations: { unit: 'Count', alarmsAbove: 0 },
+  DualActivations: { unit: 'Count' },
   /** 1 for each event that is lost, expired or unmatched. */
   RejectedEvents: { unit: 'Count', alsoBy: 'Verdict' },
   /** How long after it was due a deadline's timer first looked at the queues. */

@@ -47,18 +47,17 @@ function openTelemetry(runtime: Runtime, deployment: string): Telemetry {
   };
 
   const publish = ({ values, extra }: Measurement, choice?: string): void => {
-    // CloudWatch gives every metric of a line all of its dimension sets, so one with a third gets its own line.
-    const names = Object.keys(values) as MetricName[];
-    for (const third of new Set(names.map(thirdDimension))) {
-      const onLine = names.filter((each) => thirdDimension(each) === third);
-      const ofChoice = choice && !names.some((name) => 'ofDeployment' in METRICS[name]) && { Choice: choice };
+    // CloudWatch gives every metric of a line all of its dimension sets, so only those with the same share one.
+    const lines = new Map<string, MetricName[]>();
+    for (const name of Object.keys(values) as MetricName[]) {
+      const sets = JSON.stringify(dimensionsOf(name, values[name], choice, extra));
+      lines.set(sets, [...(lines.get(sets) ?? []), name]);
+    }
+    for (const [sets, names] of lines) {
       metrics.clearDefaultDimensions();
       metrics.setDefaultDimensions({ Deployment: deployment });
-      // Each set adds to the defaults, so the empty one stands for the whole deployment.
-      if (ofChoice) metrics.addDimensions(ofChoice);
-      if (third && extra) metrics.addDimensions({ ...ofChoice, [third]: extra });
-      if (!ofChoice || onLine.some((name) => isAlarming(name, values[name]))) metrics.addDimensions({});
-      for (const name of onLine) metrics.addMetric(name, METRICS[name].unit, values[name] ?? 0);
+      for (const set of JSON.parse(sets)) metrics.addDimensions(set);
+      for (const name of names) metrics.addMetric(name, METRICS[name].unit, values[name] ?? 0);
       runtime.writeLine(JSON.stringify(metrics.serializeMetrics()));
       metrics.clearMetrics();
       metrics.clearDimensions();
@@ -86,12 +85,13 @@ export function errorFields(error: unknown): { error: string; stack?: string } {
     : { error: `${error}` };
 }
 
-function thirdDimension(name: MetricName): string | undefined {
+/** Each set adds to the deployment's own dimension, so the empty one stands for the whole deployment. */
+function dimensionsOf(name: MetricName, value: number = 0, choice?: string, extra?: string): object[] {
   const metric = METRICS[name];
-  return 'alsoBy' in metric ? metric.alsoBy : undefined;
-}
-
-function isAlarming(name: MetricName, value: number = 0): boolean {
-  const metric = METRICS[name];
-  return 'alarmsAbove' in metric && value > metric.alarmsAbove;
+  if (!choice || 'ofDeployment' in metric) return [{}];
+  return [
+    { Choice: choice },
+    ...('alsoBy' in metric && extra ? [{ Choice: choice, [metric.alsoBy]: extra }] : []),
+    ...('alarmsAbove' in metric && value > metric.alarmsAbove ? [{}] : []),
+  ];
 }

@@ -50,8 +50,8 @@ export function failureAlarms(scope: Construct, { deployment, functions, api, sc
       'Faults',
       deploymentMetric(deployment, 'Faults'),
       'A call to AWS failed, a secret cannot be read, a timeout overtook an event or gave up waiting for one, ' +
-        'or a flow needs a definition that is no longer deployed. ' +
-        'See the log lines "error", "overtaken", "grace-ran-out" and "definition-gone".',
+        'a decision was changed, or a flow needs a definition that is no longer deployed. ' +
+        'See the log lines "error", "overtaken", "grace-ran-out", "dual-activation" and "definition-gone".',
     ),
     onFirst('FunctionErrors', errors, 'A function crashed, ran out of time or could not start.'),
     onFirst('FunctionThrottles', throttles, 'Lambda refused to run a function for lack of concurrency.'),

@@ -9,12 +9,6 @@ import { alarm } from './alarm.ts';
 export function flowAlarms(scope: Construct, deployment: string, hasWebhooks: boolean): Alarm[] {
   const lateness = Duration.millis(MAX_TIMER_LATENESS_MS).toHumanString();
   return [
-    alarm(scope, 'DualActivation', {
-      metric: deploymentMetric(deployment, 'DualActivations'),
-      above: 0,
-      meaning:
-        'A decision was replaced or erased, so a second branch may have run. The log line "dual-activation" names the flow.',
-    }),
     alarm(scope, 'FailedFlows', {
       metric: deploymentMetric(deployment, 'FailedFlows'),
       above: 0,
