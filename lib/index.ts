@@ -14,7 +14,7 @@ export type {
   StepContext,
   WaitingContext,
 } from './choice/implementation/step-context.ts';
-export { type BranchEnd, endBranch, FinalError } from './choice/implementation/step-endings.ts';
+export { type BranchEnd, endBranch, FinalError, RetryLater } from './choice/implementation/step-endings.ts';
 export type { StepFunctions, StepOptions } from './choice/implementation/step-functions.ts';
 export type { Verdict } from './choice/race/verdict.ts';
 export type { ErasureView } from './choice/views/erasure-view.ts';

@@ -18,6 +18,8 @@ export const VARIABLES = {
   stepLimitMs: 'DEFERRED_CHOICE_STEP_LIMIT_MS',
   retentionSeconds: 'DEFERRED_CHOICE_RETENTION_SECONDS',
   eventBus: 'DEFERRED_CHOICE_EVENT_BUS',
+  /** JSON: what `email()` needs for its bounces to come back. */
+  mail: 'DEFERRED_CHOICE_MAIL',
   /** JSON: the ARN of each webhook secret, by name. */
   secrets: 'DEFERRED_CHOICE_SECRETS',
 } as const;

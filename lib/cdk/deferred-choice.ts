@@ -2,7 +2,7 @@ import { Aws, CfnOutput, RemovalPolicy, Stack } from 'aws-cdk-lib';
 import type { DomainName, HttpApi } from 'aws-cdk-lib/aws-apigatewayv2';
 import type { Alarm, Dashboard, Metric, MetricOptions } from 'aws-cdk-lib/aws-cloudwatch';
 import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
-import type { Grant, IGrantable, Policy } from 'aws-cdk-lib/aws-iam';
+import type { Grant, IGrantable } from 'aws-cdk-lib/aws-iam';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
 import type { IEmailIdentity } from 'aws-cdk-lib/aws-ses';
@@ -16,7 +16,7 @@ import { queueAlarms } from './alarms/queue-alarms.ts';
 import { streamAlarms } from './alarms/stream-alarms.ts';
 import { createChannelRules } from './channel-rules.ts';
 import { createDashboard } from './dashboard.ts';
-import { allowSender, emailPolicy } from './email-grant.ts';
+import { EmailGrants, type EmailWiring, type SendEmailOptions } from './email-grant.ts';
 import { openKeyToLogs } from './encryption.ts';
 import { flowTable } from './flow-table.ts';
 import { Gateway } from './gateway.ts';
@@ -51,7 +51,8 @@ export class DeferredChoice extends Construct {
   readonly alarms: readonly Alarm[];
 
   private readonly choices: readonly ChoiceMetrics[];
-  private emailPolicy?: Policy;
+  private readonly emailWiring: EmailWiring;
+  private emailGrants?: EmailGrants;
 
   constructor(scope: Construct, id: string, props: DeferredChoiceProps) {
     super(scope, id);
@@ -98,6 +99,7 @@ export class DeferredChoice extends Construct {
     const functions = createHandlers(this, wiring, props);
     gateway.routeTo(functions.api);
     this.stepsFunction = functions.steps;
+    this.emailWiring = { steps: functions.steps, queues, encryptionKey };
     this.eventsFunction = functions.events;
     createChannelRules(this, { choices: userCode.choices, queues, encryptionKey, reader: functions.events });
 
@@ -148,10 +150,10 @@ export class DeferredChoice extends Construct {
     return this.grant(grantee, 'erase', options);
   }
 
-  /** Lets the steps send mail from an SES identity of this account and region: a domain or one address. */
-  grantSendEmail(identity: IEmailIdentity | string): Grant {
-    this.emailPolicy ??= emailPolicy(this, this.stepsFunction);
-    return allowSender(this.emailPolicy, identity);
+  /** Lets the steps send mail from an SES identity of this account and region: a domain or one address. Bounces then show on their flows. */
+  grantSendEmail(identity: IEmailIdentity | string, options?: SendEmailOptions): Grant {
+    this.emailGrants ??= new EmailGrants(this, this.emailWiring);
+    return this.emailGrants.allow(identity, options);
   }
 
   /** Decided rounds. */
@@ -182,6 +184,11 @@ export class DeferredChoice extends Construct {
   /** Failed attempts of steps. */
   metricStepFailures(choice: string, options?: MetricOptions): Metric {
     return this.choiceNamed(choice).metric('StepFailures', options);
+  }
+
+  /** Mails of `email()` that SES took and did not deliver. */
+  metricBouncedMails(choice: string, options?: MetricOptions): Metric {
+    return this.choiceNamed(choice).metric('BouncedMails', options);
   }
 
   /** Flows that ended as `failed`. */

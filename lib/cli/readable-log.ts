@@ -48,6 +48,9 @@ function story(line: Line): string {
       return `the schema of ${line.channel} refused an event, via ${line.via}`;
     case 'step-failed':
       return `${line.step}, attempt ${line.attempt}: ${line.error}`;
+    case 'put-off':
+    case 'bounced':
+      return `${line.step}: ${line.reason}`;
     case 'failed':
       return line.step ? `${line.step} has no attempts left: ${line.error}` : line.error;
     case 'overtaken':

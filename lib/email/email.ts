@@ -28,7 +28,7 @@ export interface EmailStep<Context> extends StepOptions {
   readonly run: (context: Context) => Promise<{ messageId: string }>;
 }
 
-// About two and a half hours. A round's invitations all start at once, and SES may take one a second.
+// About two and a half hours, to outlast an outage.
 const ATTEMPTS = 20;
 const MAX_ADDRESSES = 50;
 
@@ -67,7 +67,7 @@ async function sendFor<Context>(
     text: textBody(letter),
     html: htmlBody(letter),
   };
-  return { messageId: await send(mail, context.signal) };
+  return { messageId: await send(mail, origin, context.signal) };
 }
 
 function destinationsOf(to: unknown): string[] {

@@ -1,5 +1,7 @@
 import { SESv2Client, SendEmailCommand } from '@aws-sdk/client-sesv2';
-import { asFinal } from '../choice/implementation/step-endings.ts';
+import { tagsFor } from '../aws/mail-tags.ts';
+import { asFinal, RetryLater } from '../choice/implementation/step-endings.ts';
+import type { MailSettings, StepOrigin } from '../choice/implementation/step-origin.ts';
 import { Refusal } from '../input/refusal.ts';
 
 /** Its headers are ASCII already. */
@@ -17,16 +19,32 @@ const FINAL_ERRORS: ReadonlyMap<string, string> = new Map([
   ['BadRequestException', 'Check the addresses.'],
   ['AccessDeniedException', "Call the construct's grantSendEmail with the sender's identity."],
   ['MailFromDomainNotVerifiedException', "Verify the identity's MAIL FROM domain."],
-  ['NotFoundException', "Check that the identity's configuration set exists."],
+  ['NotFoundException', 'Check that the configuration set exists.'],
   ['SendingPausedException', 'Resume sending in the SES console.'],
   ['AccountSuspendedException', "See the account's status in the SES console."],
 ]);
 
+const LIMIT_ERRORS = [
+  'TooManyRequestsException',
+  'ThrottlingException',
+  'Throttling',
+  'LimitExceededException',
+];
+const MAX_RATE_PAUSE_SECONDS = 15 * 60;
+// The daily quota is a rolling one, so room may come back at any time.
+const QUOTA_PAUSE_SECONDS = 60 * 60;
+
 /** Gives the id that SES gave the message. */
-export async function send({ from, to, subject, text, html }: Mail, signal: AbortSignal): Promise<string> {
+export async function send(
+  { from, to, subject, text, html }: Mail,
+  { source, mailSettings }: StepOrigin,
+  signal: AbortSignal,
+): Promise<string> {
   const command = new SendEmailCommand({
     FromEmailAddress: from,
     Destination: { ToAddresses: to },
+    ConfigurationSetName: mailSettings && configurationSetOf(from, mailSettings),
+    EmailTags: mailSettings && tagsFor(mailSettings.mark, source),
     Content: {
       Simple: {
         Subject: { Data: subject },
@@ -43,10 +61,33 @@ export async function send({ from, to, subject, text, html }: Mail, signal: Abor
     const { MessageId = '' } = await client.send(command, { abortSignal: signal });
     return MessageId;
   } catch (error) {
-    throw failureOf(error as NodeJS.ErrnoException);
+    const failure = error as NodeJS.ErrnoException;
+    throw LIMIT_ERRORS.includes(failure.name) ? waitFor(failure, source.turn) : failureOf(failure);
   } finally {
     client.destroy();
   }
+}
+
+/** SES sends under the narrowest identity that covers the sender, which has the longest name. */
+function configurationSetOf(from: string, { senders }: MailSettings): string | undefined {
+  const address = from.replace(/^.*<|>$/g, '');
+  const covering = senders.filter(
+    ([name]) =>
+      address === name ||
+      address.endsWith(`@${name}`) ||
+      (address.endsWith(`.${name}`) && !name.includes('@')),
+  );
+  return covering.sort(([one], [other]) => other.length - one.length)[0]?.[1];
+}
+
+/** A round's invitations all start at once, so each takes a random share of a pause that grows. */
+function waitFor({ message }: Error, turn: number): RetryLater {
+  const isQuota = /daily/i.test(message);
+  const mostSeconds = isQuota ? QUOTA_PAUSE_SECONDS : Math.min(5 * 2 ** turn, MAX_RATE_PAUSE_SECONDS);
+  return new RetryLater({
+    after: `${Math.ceil((mostSeconds * (1 + Math.random())) / 2)} s`,
+    reason: isQuota ? "SES's daily quota is spent." : "SES's sending rate is exceeded.",
+  });
 }
 
 /** SES quotes addresses in its messages, so the log gets only the error's name. */

@@ -1,11 +1,12 @@
 import { awsContext, storeSettings } from '../aws/aws-context.ts';
-import { required } from '../aws/environment.ts';
+import { required, VARIABLES } from '../aws/environment.ts';
 import { consumerFor } from '../aws/queues/consumer.ts';
 import type { QueueHandler } from '../aws/queues/queue-batch.ts';
 import { runawayStopper } from '../aws/queues/runaway-stopper.ts';
 import { processStepBatch } from '../aws/queues/step-batch.ts';
 import { lambdaRuntime, type Runtime } from '../aws/runtime.ts';
 import type { Implementations } from '../choice/implementation/implement.ts';
+import type { MailSettings } from '../choice/implementation/step-origin.ts';
 import type { WatchedWorker } from '../engine/steps/attempt.ts';
 
 export function createHandler(
@@ -19,6 +20,8 @@ export function createHandler(
   };
   const apiUrl = required(runtime.environment, 'url');
   const stepLimitMs = Number(required(runtime.environment, 'stepLimitMs'));
+  const mail = runtime.environment[VARIABLES.mail];
+  const mailSettings: MailSettings | undefined = mail ? JSON.parse(mail) : undefined;
   const stopRunaway = runawayStopper(runtime, consumer.telemetry);
   return async (event, invocation) => {
     const startedAtMs = runtime.clock.nowMs();
@@ -27,6 +30,7 @@ export function createHandler(
       ...engine,
       implementations,
       apiUrl,
+      mailSettings,
       stepLimitMs,
       endsAtMs: startedAtMs + invocation.getRemainingTimeInMillis(),
       onRunaway(): void {

@@ -1,5 +1,6 @@
 import type { CreateTableInput, KeySchemaElement } from '@aws-sdk/client-dynamodb';
 import { type Environment, VARIABLES } from '../aws/environment.ts';
+import { bouncePattern } from '../aws/mail-tags.ts';
 import { TABLE } from '../aws/table/table-schema.ts';
 import {
   type Consumer,
@@ -58,7 +59,9 @@ export async function createResources(aws: LocalAws, retentionMs?: number): Prom
     // The steps are not loaded yet, so this allows for any time limit that they may set.
     steps: queue('steps', 'steps', LONGEST_TIMEOUT_SECONDS + 60),
   };
+  aws.createRule({ name: 'bounces', pattern: bouncePattern(aws.account, NAME), queue: queues.steps });
   const environment = {
+    [VARIABLES.mail]: JSON.stringify({ mark: NAME, senders: [] }),
     [VARIABLES.deployment]: 'local',
     [VARIABLES.table]: NAME,
     ...(retentionMs && { [VARIABLES.retentionSeconds]: String(Math.ceil(retentionMs / 1000)) }),

@@ -1,4 +1,3 @@
-import { readJob } from '../aws/queues/job-message.ts';
 import type { LocalAws } from '../local/aws/local-aws.ts';
 import type { LocalClock } from '../local/local-clock.ts';
 import { passTime } from '../local/pass-time.ts';
@@ -16,7 +15,7 @@ export async function advance(
   const lastRunAtMs = (): number =>
     [queues.timers, queues.steps]
       .flatMap((queue) => aws.messages(queue))
-      .filter(({ body }) => (readJob(body).dueAtMs ?? Infinity) <= reachedMs)
+      .filter(({ body }) => (JSON.parse(body).dueAtMs ?? Infinity) <= reachedMs)
       .reduce((latestMs, { dueAtMs }) => Math.max(latestMs, dueAtMs), 0);
   // A queue delays by 15 minutes at most, so such a timer may come early and be sent once more.
   for (let hop = 0; hop < 2; hop++) await passTime(aws, clock, Math.max(0, lastRunAtMs() - clock.nowMs()));

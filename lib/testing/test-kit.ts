@@ -9,6 +9,7 @@ import { parseRetentionMs } from '../input/retention.ts';
 import { parseTime } from '../input/time.ts';
 import type { NewBusEvent } from '../local/aws/eventbridge/buses.ts';
 import { startLocalAws } from '../local/aws/local-aws.ts';
+import type { BounceOptions } from '../local/aws/ses.ts';
 import type { CaughtEmail } from '../local/caught-email.ts';
 import { createLocalClock } from '../local/local-clock.ts';
 import { createResources } from '../local/resources.ts';
@@ -48,6 +49,8 @@ export interface TestKit {
   settle(): Promise<void>;
   /** Puts an event on the default bus, from any source, AWS's own included. Waits until all that follows has run. */
   putEvent(event: NewBusEvent): Promise<void>;
+  /** Bounces one of `emails`, as SES would. Waits until all that follows has run. */
+  bounce(email: CaughtEmail, options?: BounceOptions): Promise<void>;
   /** The events that a construct with an `eventBus` would have published so far. */
   published(): readonly object[];
   close(): Promise<void>;
@@ -104,6 +107,10 @@ export async function startTestKit(
       putEvent(event): Promise<void> {
         aws.publishEvent(event);
         return aws.idle();
+      },
+      async bounce(email, options): Promise<void> {
+        aws.bounceEmail(email, options);
+        await aws.idle();
       },
       published: () => aws.publishedEvents(resources.eventBus),
       close,

@@ -1,4 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
+import { tagsFor } from '../../lib/aws/mail-tags.ts';
+import { hookKey } from '../../lib/choice/state/keys.ts';
 import { arnOf } from '../../lib/local/aws/account.ts';
 import { driverOf } from './driver.ts';
 import { functionsWithSdk } from './harness/bundles.ts';
@@ -27,6 +29,56 @@ test('a plain offer is mailed, accepted by its link and confirmed, under grantSe
   expect(JSON.stringify(stack.lines)).not.toContain('ann@');
   expect((await stack.iam.spareGrants()).filter((grant) => grant.includes('ses:'))).toEqual([]);
   stack.expectNoFaults();
+});
+
+test("a bounce comes back under the rule's own role, fails its hook, and raises no alarm", async () => {
+  await stack.start('offer/o-2', { input: { customer: 'bob@example.org', summary: 'A chair' } });
+  stack.aws.bounceEmail(stack.aws.emails.at(-1), { diagnostic: 'smtp; 550 5.1.1 user unknown' });
+  await stack.aws.idle();
+
+  expect(await stack.get('offer/o-2')).toMatchObject({
+    status: 'waiting',
+    hooks: [{ status: 'failed', error: expect.stringContaining('bob@example.org: smtp; 550') }],
+  });
+  const [{ detail }] = stack.aws.publishedEvents();
+  expect(stack.template.all('AWS::SES::ConfigurationSetEventDestination')).toMatchObject([
+    {
+      ConfigurationSetName: detail.mail.tags['ses:configuration-set'][0],
+      EventDestination: {
+        Enabled: true,
+        MatchingEventTypes: ['bounce', 'reject'],
+        EventBridgeDestination: { EventBusArn: arnOf('events', 'event-bus/default') },
+      },
+    },
+  ]);
+  expect(JSON.stringify(stack.lines)).toContain('BouncedMails');
+  expect(JSON.stringify(stack.lines)).not.toContain('bob@');
+  stack.expectNoFaults();
+});
+
+test('the rule takes no bounce of another source, account or deployment', async () => {
+  await stack.start('offer/o-3', { input: { customer: 'eve@example.org', summary: 'A lamp' } });
+  const [real] = stack.aws.publishedEvents();
+  const hook = {
+    cause: 'armed',
+    step: 'ask',
+    round: 1,
+    atMs: Date.parse((await stack.get('offer/o-3')).startedAt),
+  };
+  const flow = { choice: 'offer', id: 'o-3' };
+  const source = { ...flow, round: 1, isHook: true, key: hookKey(flow, hook), turn: 1 };
+  const statusAfter = async (mark, fields = {}) => {
+    const tags = Object.fromEntries(tagsFor(mark, source).map(({ Name, Value }) => [Name, [Value]]));
+    stack.aws.publishEvent({ ...real, detail: { ...real.detail, mail: { tags } }, ...fields });
+    await stack.aws.idle();
+    return (await stack.get('offer/o-3')).hooks[0].status;
+  };
+  const [mark] = real.detail.mail.tags['deferred-choice'];
+
+  expect(await statusAfter('another')).toBe('completed');
+  expect(await statusAfter(mark, { source: 'shop' })).toBe('completed');
+  expect(await statusAfter(mark, { account: '210987654321' })).toBe('completed');
+  expect(await statusAfter(mark)).toBe('failed');
 });
 
 test.each([

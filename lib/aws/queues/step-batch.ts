@@ -4,8 +4,10 @@ import type { HookJob, StepJob, SweepJob } from '../../choice/state/job.ts';
 import { sweep } from '../../engine/erasure/sweep.ts';
 import { runBranch } from '../../engine/steps/run-branch.ts';
 import { runHook } from '../../engine/steps/run-hook.ts';
+import { takeBounce } from '../../engine/steps/take-bounce.ts';
 import type { Worker } from '../../engine/steps/worker.ts';
 import { Refusal } from '../../input/refusal.ts';
+import { readBounce } from './bounce-message.ts';
 import type { Consumer } from './consumer.ts';
 import { readJob } from './job-message.ts';
 import { NotYet, processQueueBatch } from './queue-batch.ts';
@@ -16,6 +18,9 @@ export function processStepBatch(
   event: SQSEvent,
 ): Promise<SQSBatchResponse> {
   return processQueueBatch(consumer, event, async ({ body, messageId }) => {
+    // Bounces come by this queue, since no grant lets a sender write to it.
+    const bounce = readBounce(body);
+    if (bounce) return bounce === 'arrived' ? undefined : takeBounce(worker, bounce);
     const job = readJob(body);
     if (!isWork(job)) {
       throw new Refusal('malformed', `A job of the kind "${job.kind}" belongs on the timer queue.`);

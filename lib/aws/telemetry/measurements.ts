@@ -23,6 +23,8 @@ export function measurementOf(notice: Notice): Measurement {
       return { values: { DualActivations: 1, Faults: 1 } };
     case 'step-failed':
       return { values: { StepFailures: 1 } };
+    case 'bounced':
+      return { values: { BouncedMails: 1 } };
     case 'failed':
       return { values: { FailedFlows: 1 } };
     case 'refused':
@@ -33,6 +35,7 @@ export function measurementOf(notice: Notice): Measurement {
     case 'definition-gone':
       return { values: { Faults: 1 } };
     case 'invalid':
+    case 'put-off':
     case 'completed':
     case 'erased':
       return { values: {} };

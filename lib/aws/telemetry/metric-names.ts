@@ -21,6 +21,8 @@ export const METRICS = {
   TimerLateness: { unit: 'Milliseconds', alarmsAbove: MAX_TIMER_LATENESS_MS },
   /** 1 for each failed attempt. */
   StepFailures: { unit: 'Count' },
+  /** 1 for each mail of `email()` that SES took and did not deliver. */
+  BouncedMails: { unit: 'Count' },
   FailedFlows: { unit: 'Count', alarmsAbove: 0 },
   /** 1 for each authentic webhook delivery that could not be made into an event. */
   RefusedDeliveries: { unit: 'Count', alarmsAbove: 0 },

@@ -21,6 +21,8 @@ const LINES: Record<Notice['event'], readonly ['info' | 'warn' | 'error', string
   rejected: ['warn', 'Event rejected'],
   invalid: ['warn', 'Event refused by its schema'],
   'step-failed': ['warn', 'Step failed'],
+  'put-off': ['info', 'Step put off'],
+  bounced: ['warn', 'Mail did not arrive'],
   failed: ['error', 'Flow failed'],
   refused: ['error', 'Webhook delivery refused'],
   overtaken: ['error', 'An event that came in time lost to the deadline'],

@@ -14,6 +14,7 @@ import {
   claim,
   type FailedRun,
   fail,
+  keepBounce,
   type LeasedRun,
   LOST_PROCESS,
   type StepRun,
@@ -71,7 +72,7 @@ function* changeAt(place: Place, invocation: Invocation<StepJob>): Moves<Flow | 
   const { flow, round, index, step, run } = place;
   const { job, lease, ended } = invocation;
   if (ended?.index === index && isSameRun(run, ended.was))
-    return yield* goOn(flow, withRun(round, ended.is), invocation);
+    return yield* goOn(flow, withRun(round, keepBounce(run, ended.is)), invocation);
   if (round.status === 'failed') return undefined;
 
   if (step && run.status === 'running') {

@@ -1,12 +1,15 @@
 import * as load from '../moves/load.ts';
 import { type Moves, now, save } from '../moves/move.ts';
-import type { HookRun } from '../state/items.ts';
+import type { Hook, HookRun } from '../state/items.ts';
 import type { HookJob } from '../state/job.ts';
 import { hookKey } from '../state/keys.ts';
 import { unanswered } from '../state/panel.ts';
+import { TIMEOUT } from '../state/plan.ts';
+import { decisionOf } from '../state/round.ts';
 import {
   claim,
   fail,
+  keepBounce,
   type LeasedRun,
   LOST_PROCESS,
   type PendingRun,
@@ -17,12 +20,13 @@ import {
 } from '../state/step-run.ts';
 import { firstRun, type HookSubject, subjectOf } from './hook-subject.ts';
 import { type Invocation, isSameRun } from './invocation.ts';
+import { failIfBounced } from './record-bounce.ts';
 
 // Twice as long as a request lives, so by then every move of the deadline that came in time has been written.
 const MOVES_LAND_MS = 60_000;
 const MIN_PAUSE_MS = 2000;
 
-/** `exhausted` is a hook that this invocation has seen fail for good. */
+/** `exhausted` is a hook that this invocation has seen fail for good, other than by a bounce. */
 export type HookAnswer =
   | 'done'
   | 'busy'
@@ -42,12 +46,20 @@ export function* advanceHook(invocation: HookInvocation): Moves<HookAnswer> {
   if (!item) return 'done';
   const { run } = item;
   if (run.status === 'completed' || run.status === 'waiting' || turnOf(run) !== job.turn) return 'done';
+  if (run.status === 'failed' && run.bounce) return 'done';
   if (run.status === 'failed') return invocation.isRedrive ? yield* record(item, revive(run)) : 'exhausted';
-  if (ended && isSameRun(run, ended.was)) return yield* record(item, ended.is);
+  if (ended && isSameRun(run, ended.was)) {
+    const is = failIfBounced(keepBounce(run, ended.is), yield* now());
+    return yield* record(item, yield* dueByTimeout(hook, is));
+  }
   if (run.status === 'running' && run.lease.token !== lease.token) {
     const nowMs = yield* now();
     if (nowMs < run.lease.untilMs) return 'busy';
     return yield* record(item, fail(run, LOST_PROCESS, invocation.retriesOf(hook.step), nowMs));
+  }
+  if (run.status === 'pending' && run.isPostponed && (yield* hasTimedOut(job))) {
+    const error = `The round timed out while the step was put off. ${run.error}`;
+    return yield* record(item, fail(run, { error }, undefined, yield* now()));
   }
 
   const subject = yield* subjectOf(hook);
@@ -70,6 +82,25 @@ export function* reviveHook(seen: HookRun, failedBeforeMs: number): Moves<void> 
   if ((item.run.failedAtMs?.at(-1) ?? 0) < failedBeforeMs) yield* record(item, revive(item.run));
 }
 
+/** A postponed hook is looked at once its round has timed out, however long a pause it asked for. */
+function* dueByTimeout(hook: Hook, run: StepRun): Moves<StepRun> {
+  if (run.status !== 'pending' || !run.isPostponed || hook.cause === 'missed') return run;
+  const round = yield* load.round(yield* load.record(), hook.round);
+  if (round?.status !== 'waiting') return run;
+  return { ...run, retryAtMs: Math.min(run.retryAtMs ?? 0, round.deadlineMs + MOVES_LAND_MS) };
+}
+
+/** Whether the time to answer has run out for those whom the hook was to reach. */
+function* hasTimedOut({ hook, dueAtMs = 0 }: HookJob): Moves<boolean> {
+  const round = hook.cause === 'missed' ? undefined : yield* load.round(yield* load.record(), hook.round);
+  if (!round) return false;
+  if ('seat' in hook && hook.seat && !unanswered(round.panel).some(({ seat }) => seat === hook.seat))
+    return false;
+  if (round.status === 'waiting')
+    return !round.candidate && (Boolean(round.closing) || dueAtMs >= round.deadlineMs + MOVES_LAND_MS);
+  return decisionOf(round)?.channel === TIMEOUT;
+}
+
 /** Nothing would start an overdue hook again after a move, so it is put off until the timer has closed the round. */
 function* putOff(
   item: HookRun,
@@ -90,5 +121,5 @@ function* skip(item: HookRun): Moves<HookAnswer> {
 
 function* record(item: HookRun, run: StepRun): Moves<HookAnswer> {
   yield* save({ ...item, run });
-  return run.status === 'failed' ? 'exhausted' : 'done';
+  return run.status === 'failed' && !run.bounce ? 'exhausted' : 'done';
 }

@@ -1,8 +1,12 @@
+import { type Duration, parseDuration } from '../../input/duration.ts';
 import { checkOutcome } from '../definition/checks.ts';
 
-// Both are known by a mark and not by class, since a program may hold two copies of this package.
+// Each is known by a mark and not by class, since a program may hold two copies of this package.
 const FINAL = Symbol.for('deferred-choice.final');
+const LATER = Symbol.for('deferred-choice.later');
 const END = Symbol.for('deferred-choice.end');
+
+const MIN_PAUSE_MS = 1000;
 
 /** Throw this from a step when another attempt cannot help. The flow fails at once. */
 export class FinalError extends Error {
@@ -17,6 +21,29 @@ export function asFinal(error: unknown): unknown {
 
 export function isFinal(error: unknown): boolean {
   return FINAL in Object(error);
+}
+
+export interface RetryLaterOptions {
+  /** The pause, which is at least a second. */
+  readonly after: Duration;
+  /** Shown on the flow while the step waits, and logged. */
+  readonly reason?: string;
+}
+
+/** Throw this from a step to be called again later. It uses no attempt, for up to 7 days in all. */
+export class RetryLater extends Error {
+  override readonly name: string = 'RetryLater';
+  readonly [LATER]: number;
+
+  constructor(options: RetryLaterOptions) {
+    super(options?.reason || 'The step asked to be called again later.');
+    this[LATER] = Math.max(MIN_PAUSE_MS, parseDuration(options?.after, '"after" of RetryLater'));
+  }
+}
+
+/** Nothing unless a `RetryLater` was thrown. */
+export function pauseAskedBy(thrown: unknown): number | undefined {
+  return Object(thrown)[LATER];
 }
 
 export interface BranchEnd<Output = unknown> {

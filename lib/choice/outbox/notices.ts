@@ -4,7 +4,7 @@ import { type Flow, type FlowRecord, type FlowRef, refOf } from '../state/flow.t
 import { type Entry, type Item, isMiss, type Miss } from '../state/items.ts';
 import { isChannel, stepName } from '../state/plan.ts';
 import { decisionOf, type Round } from '../state/round.ts';
-import { LOST_PROCESS } from '../state/step-run.ts';
+import { attemptsOf, LOST_PROCESS } from '../state/step-run.ts';
 import { firstLookAtMs } from '../state/timing.ts';
 import { currentRun, type RoundChange, roundChanges } from './changes.ts';
 
@@ -38,6 +38,8 @@ type FlowNotice = FlowRef & { readonly round: number | null } & (
     | { event: 'completed'; channel: string; outcome?: string }
     | { event: 'failed'; channel: string; step?: string; error: string }
     | { event: 'step-failed'; step: string; attempt: number; error: string; stack?: string }
+    | { event: 'put-off'; step: string; pauseMs?: number; reason?: string }
+    | { event: 'bounced'; step: string; reason: string }
     | ({ event: 'rejected'; channel: string; eventId: string; via?: Via; winner: string | null } & Miss)
     | { event: 'invalid'; channel: string; eventId?: string; via: Via }
     | { event: 'overtaken'; channel: string; eventId: string }
@@ -103,7 +105,12 @@ function lostAttempt(before: Item | undefined, after: Item): Notice[] {
   const run = currentRun(after);
   const hasFailed = run?.status === 'pending' || run?.status === 'failed';
   if (!hasFailed || run.error !== LOST_PROCESS.error || currentRun(before)?.status !== 'running') return [];
-  const about = { event: 'step-failed', ...refOf(after), attempt: run.attempts, error: run.error } as const;
+  const about = {
+    event: 'step-failed',
+    ...refOf(after),
+    attempt: attemptsOf(run),
+    error: run.error,
+  } as const;
   if (after.kind === 'hook') return [{ ...about, round: after.hook.round || null, step: after.hook.step }];
   const round = after.kind === 'flow' ? after.round : undefined;
   const step = round && round.status !== 'waiting' ? currentStep(round).step : undefined;

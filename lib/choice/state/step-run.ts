@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../input/duration.ts';
 import type { Json } from '../../input/json.ts';
 
 // The life of one step, in a branch or as a hook.
@@ -9,6 +10,7 @@ export interface Retries {
 
 export const DEFAULT_RETRIES: Retries = { attempts: 6, backoffMs: 1000 };
 const MAX_BACKOFF_MS = 15 * 60_000;
+const MAX_POSTPONED_DAYS = 7;
 export const MAX_ERROR_LENGTH = 1000;
 // For the record's size. The log has them all.
 const MAX_FAILURES_KEPT = 25;
@@ -25,9 +27,16 @@ export interface Failure {
 }
 
 interface Tried {
+  /** Every claim, since it numbers the jobs' turns. Users see `attemptsOf`. */
   readonly attempts: number;
-  /** The attempts made before an operator's last retry, which no longer count against the limit. */
+  /** Those that do not count against the limit: they came before an operator's last retry, or were postponed. */
   readonly forgiven?: number;
+  /** How often the step has thrown `RetryLater`. */
+  readonly postponed?: number;
+  /** The sum of those pauses since an operator's last retry. */
+  readonly postponedMs?: number;
+  /** Why a mail of the latest attempt did not arrive. */
+  readonly bounce?: Failure;
   /** When the latest attempts failed, oldest first. */
   readonly failedAtMs?: readonly number[];
   readonly childId?: string;
@@ -38,7 +47,7 @@ interface Tried {
 }
 
 export type PendingRun = Tried &
-  Partial<Failure> & { readonly status: 'pending'; readonly retryAtMs?: number };
+  Partial<Failure> & { readonly status: 'pending'; readonly retryAtMs?: number; readonly isPostponed?: true };
 export type LeasedRun = Tried & Partial<Failure> & { readonly status: 'running'; readonly lease: Lease };
 export type ChildRun = Tried & { readonly status: 'waiting'; readonly childId: string };
 export type FailedRun = Tried & Failure & { readonly status: 'failed' };
@@ -66,37 +75,40 @@ export function turnOf({ status, attempts }: StepRun): number {
   return status === 'pending' ? attempts + 1 : attempts;
 }
 
+/** As users count them: a call that asked for a later one is none. */
+export function attemptsOf({ attempts, postponed = 0 }: StepRun): number {
+  return attempts - postponed;
+}
+
 /** The claim counts the attempt, so a step that kills its process still runs out of them. */
-export function claim({ retryAtMs: _retryAtMs, ...run }: PendingRun, lease: Lease): LeasedRun {
+export function claim(
+  { retryAtMs: _retryAtMs, isPostponed: _isPostponed, ...run }: PendingRun,
+  lease: Lease,
+): LeasedRun {
   return { ...run, status: 'running', attempts: run.attempts + 1, lease };
 }
 
 export function succeed(
-  { attempts, failedAtMs, childId }: Tried,
+  { attempts, postponed, failedAtMs, childId }: Tried,
   output: Json,
   outcome?: string,
 ): CompletedRun {
-  return { status: 'completed', attempts, failedAtMs, output, outcome, childId };
+  return { status: 'completed', attempts, postponed, failedAtMs, output, outcome, childId };
 }
 
-export function awaitChild({ attempts, failedAtMs }: LeasedRun, childId: string): ChildRun {
-  return { status: 'waiting', attempts, failedAtMs, childId };
+export function awaitChild({ attempts, postponed, failedAtMs }: LeasedRun, childId: string): ChildRun {
+  return { status: 'waiting', attempts, postponed, failedAtMs, childId };
 }
 
 /** Sets the next attempt, if any is left. Without `retries`, none is. */
 export function fail(
-  { attempts, forgiven, failedAtMs = [], childId, childOutcome, childInDoubtAtMs }: LeasedRun | ChildRun,
+  run: Tried,
   { error, loggable }: Failure,
   retries: Retries | undefined,
   nowMs: number,
 ): PendingRun | FailedRun {
-  const child = { childId, childOutcome, childInDoubtAtMs };
-  const tried = {
-    attempts,
-    forgiven,
-    failedAtMs: [...failedAtMs, nowMs].slice(-MAX_FAILURES_KEPT),
-    ...child,
-  };
+  const { attempts, forgiven, failedAtMs = [] } = run;
+  const tried = { ...carriedOver(run), failedAtMs: [...failedAtMs, nowMs].slice(-MAX_FAILURES_KEPT) };
   const failure = { error: error.slice(0, MAX_ERROR_LENGTH), loggable };
   const counted = attempts - (forgiven ?? 0);
   if (!retries || counted >= retries.attempts) return { status: 'failed', ...tried, ...failure };
@@ -104,7 +116,44 @@ export function fail(
   return { status: 'pending', ...tried, ...failure, retryAtMs: nowMs + pauseMs };
 }
 
+/** Sets a later call that uses no attempt. A step that would wait too long in all has failed. */
+export function postpone(
+  run: LeasedRun,
+  reason: string,
+  pauseMs: number,
+  nowMs: number,
+): PendingRun | FailedRun {
+  const { forgiven = 0, postponed = 0 } = run;
+  const postponedMs = (run.postponedMs ?? 0) + pauseMs;
+  if (postponedMs > MAX_POSTPONED_DAYS * DAY_MS) {
+    const error = `The step cannot be put off for more than ${MAX_POSTPONED_DAYS} days in all. ${reason}`;
+    return fail(run, { error }, undefined, nowMs);
+  }
+  return {
+    ...carriedOver(run),
+    status: 'pending',
+    forgiven: forgiven + 1,
+    postponed: postponed + 1,
+    postponedMs,
+    isPostponed: true,
+    error: reason.slice(0, MAX_ERROR_LENGTH),
+    retryAtMs: nowMs + pauseMs,
+  };
+}
+
+/** What the next attempt needs of the earlier ones. */
+function carriedOver(run: Tried): Tried {
+  const { attempts, forgiven, postponed, postponedMs, failedAtMs, childId, childOutcome, childInDoubtAtMs } =
+    run;
+  return { attempts, forgiven, postponed, postponedMs, failedAtMs, childId, childOutcome, childInDoubtAtMs };
+}
+
+/** A bounce may be stored before its attempt ends. If that failed, the next attempt sends another mail. */
+export function keepBounce({ bounce }: StepRun, ended: StepRun): StepRun {
+  return bounce && ended.status === 'completed' ? { ...ended, bounce } : ended;
+}
+
 /** Gives a failed step a full set of attempts again. */
-export function revive(run: FailedRun): PendingRun {
+export function revive({ postponedMs: _postponedMs, bounce: _bounce, ...run }: FailedRun): PendingRun {
   return { ...run, status: 'pending', forgiven: run.attempts };
 }

@@ -5,12 +5,12 @@ import type { FlowRef } from '../state/flow.ts';
 import type { Hook, HookRun } from '../state/items.ts';
 import { stepName } from '../state/plan.ts';
 import type { Round } from '../state/round.ts';
-import { NEW_RUN, type StepRun } from '../state/step-run.ts';
+import { attemptsOf, NEW_RUN, type StepRun } from '../state/step-run.ts';
 
 interface RunView {
   readonly status: StepRun['status'];
   readonly attempts: number;
-  /** Of the last attempt that failed, until one succeeds. */
+  /** Of the last attempt that failed or was put off, until one succeeds. On a completed step, why its mail did not arrive. */
   readonly error?: string;
   /** When each of the latest attempts failed, oldest first. */
   readonly failedAt?: readonly string[];
@@ -69,8 +69,8 @@ export function hookView({ hook, run, recipient }: HookRun): HookView {
 }
 
 function runView(run: StepRun): RunView {
-  const { status, attempts, failedAtMs } = run;
-  const error = 'error' in run ? run.error : undefined;
+  const { status, failedAtMs } = run;
+  const error = 'error' in run ? run.error : run.bounce?.error;
   const retryAt = run.status === 'pending' && run.retryAtMs ? isoTime(run.retryAtMs) : undefined;
-  return { status, attempts, error, failedAt: failedAtMs?.map(isoTime), retryAt };
+  return { status, attempts: attemptsOf(run), error, failedAt: failedAtMs?.map(isoTime), retryAt };
 }

@@ -1,9 +1,16 @@
 import type { CommonContext } from '../../choice/implementation/step-context.ts';
-import { isFinal } from '../../choice/implementation/step-endings.ts';
+import { isFinal, pauseAskedBy } from '../../choice/implementation/step-endings.ts';
 import { ORIGIN, type StepOrigin } from '../../choice/implementation/step-origin.ts';
 import { definitionGone } from '../../choice/outbox/notices.ts';
 import { type FlowRef, refOf } from '../../choice/state/flow.ts';
-import { fail, type LeasedRun, MAX_ERROR_LENGTH, type StepRun } from '../../choice/state/step-run.ts';
+import {
+  attemptsOf,
+  fail,
+  type LeasedRun,
+  MAX_ERROR_LENGTH,
+  postpone,
+  type StepRun,
+} from '../../choice/state/step-run.ts';
 import { isRefusal } from '../../input/refusal.ts';
 import { referenceOf } from '../link-reference.ts';
 import { flowsFor } from './flows.ts';
@@ -43,12 +50,12 @@ export async function callStep(worker: WatchedWorker, task: Task, context: objec
   // By the clock too, since a step that keeps the process busy also holds up the signal.
   const isOver = (): boolean => hasEnded || signal.aborted || worker.clock.nowMs() > endsAtMs;
 
-  const { choice, id, key, cause, run } = task;
+  const { choice, id, round, key, cause, run } = task;
   const { apiUrl } = worker;
   const common: CommonContext = {
     id,
     key,
-    attempt: run.attempts,
+    attempt: attemptsOf(run),
     signal,
     apiUrl,
     flows: flowsFor(worker, key, isOver),
@@ -57,6 +64,8 @@ export async function callStep(worker: WatchedWorker, task: Task, context: objec
   const origin: StepOrigin = {
     choice: worker.catalog.get(choice),
     cause,
+    source: { choice, id, round, isHook: cause !== 'branch', key, turn: run.attempts },
+    mailSettings: worker.mailSettings,
     reference: () => referenceOf(worker, task),
   };
   const call = async (): Promise<unknown> => {
@@ -90,6 +99,20 @@ function settlesWithin(promise: Promise<unknown>, limitMs: number): Promise<bool
 /** Reports what a step threw, and gives its run's next state. */
 export function failAttempt(worker: Worker, task: Task, thrown: unknown): StepRun {
   const { round, step, run } = task;
+  const nowMs = worker.clock.nowMs();
+  const pauseMs = pauseAskedBy(thrown);
+  const later = pauseMs === undefined ? undefined : postpone(run, messageOf(thrown), pauseMs, nowMs);
+  if (later?.status === 'pending') {
+    worker.report({
+      event: 'put-off',
+      ...refOf(task),
+      round: round || null,
+      step,
+      pauseMs,
+      reason: later.error,
+    });
+    return later;
+  }
   // A schema that refuses a child's input, or an event that the step sends, may quote its values.
   const loggable = isRefusal(thrown) ? thrown.loggable : undefined;
   const { stack } = Object(loggable ?? thrown);
@@ -98,12 +121,12 @@ export function failAttempt(worker: Worker, task: Task, thrown: unknown): StepRu
     ...refOf(task),
     round: round || null,
     step,
-    attempt: run.attempts,
-    error: messageOf(loggable ?? thrown).slice(0, MAX_ERROR_LENGTH),
+    attempt: attemptsOf(run),
+    error: later?.error ?? messageOf(loggable ?? thrown).slice(0, MAX_ERROR_LENGTH),
     stack: stack && String(stack).slice(0, MAX_STACK_LENGTH),
   });
   const retries = isFinal(thrown) ? undefined : retriesOf(worker, task.choice, step);
-  return fail(run, { error: messageOf(thrown), loggable }, retries, worker.clock.nowMs());
+  return later ?? fail(run, { error: messageOf(thrown), loggable }, retries, nowMs);
 }
 
 function messageOf(thrown: unknown): string {

@@ -1,5 +1,6 @@
 import type { Invocation } from '../../choice/branch/invocation.ts';
 import type { BoundStep, Implementations } from '../../choice/implementation/implement.ts';
+import type { MailSettings } from '../../choice/implementation/step-origin.ts';
 import type { FlowRef } from '../../choice/state/flow.ts';
 import { DEFAULT_RETRIES, type Retries } from '../../choice/state/step-run.ts';
 import type { Engine } from '../ports.ts';
@@ -8,6 +9,7 @@ import type { Engine } from '../ports.ts';
 export interface Worker extends Engine {
   readonly implementations: Implementations;
   readonly apiUrl: string;
+  readonly mailSettings?: MailSettings;
   /** When the invocation is ended by force. */
   readonly endsAtMs: number;
   /** The longest that one attempt may take. */

@@ -70,6 +70,7 @@ export interface LocalAws {
   /** The latest 10,000 events of a bus. */
   readonly publishedEvents: Buses['published'];
   readonly emails: Ses['emails'];
+  readonly bounceEmail: Ses['bounce'];
   /** Resolves when no handler is running and nothing can be delivered at the clock's present time. */
   idle(): Promise<void>;
   /** Gives running handlers a moment to finish, then stops. */
@@ -93,7 +94,7 @@ export async function startLocalAws(options: LocalAwsOptions): Promise<LocalAws>
   const queues = createQueues(clock, server.url, dataDirectory);
   const buses = createBuses(background, queues);
   const secrets = createSecrets(clock);
-  const ses = createSes(clock, options.onEmail);
+  const ses = createSes(clock, buses.publish, options.onEmail);
   const scheduler = createScheduler(background, async (roleArn, queueArn, message) => {
     const input = { ...message, QueueUrl: queues.get(queueArn).settings.url };
     return dispatch({ service: 'sqs', action: 'SendMessage', input, accessKeyId: 'scheduler', roleArn });
@@ -149,6 +150,7 @@ export async function startLocalAws(options: LocalAwsOptions): Promise<LocalAws>
     schedules: scheduler.schedules,
     publishedEvents: buses.published,
     emails: ses.emails,
+    bounceEmail: ses.bounce,
     idle: background.idle,
     close: () => (closing ??= close()),
   };

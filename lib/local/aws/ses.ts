@@ -3,18 +3,32 @@ import type { SendEmailRequest, SendEmailResponse } from '@aws-sdk/client-sesv2'
 import type { Clock } from '../../engine/clock.ts';
 import { isoTime } from '../../input/time.ts';
 import { type CaughtEmail, decodeHeader, linksIn } from '../caught-email.ts';
+import { ACCOUNT } from './account.ts';
 import type { Actions } from './call.ts';
 import { matches } from './checks.ts';
 import { AwsError, unsupported } from './errors.ts';
+import type { Buses } from './eventbridge/buses.ts';
 
 export interface Ses {
   readonly actions: Actions;
   /** The latest 1,000, oldest first. */
   readonly emails: readonly CaughtEmail[];
+  /** Publishes the event that SES would for a mail that did not arrive. */
+  bounce(email: Pick<CaughtEmail, 'id'>, options?: BounceOptions): void;
+}
+
+export interface BounceOptions {
+  /** SES's type and subtype, such as `Permanent/OnAccountSuppressionList`. @default 'Permanent/General' */
+  readonly kind?: `${'Permanent' | 'Transient' | 'Undetermined'}/${string}`;
+  /** What the receiver's server answered. @default none */
+  readonly diagnostic?: string;
 }
 
 const KEPT_EMAILS = 1000;
 const MAX_DESTINATIONS = 50;
+const TAG = /^[\w-]{1,256}$/;
+// The addresses of SES's mailbox simulator that bounce. Each may have a label, as in bounce+ann@.
+const SIMULATED = /(?:^|<)(bounce|suppressionlist)(?:\+[^@]*)?@simulator\.amazonses\.com>?$/i;
 
 /** SES is a REST API: the action is in the method and the URL. */
 export function sesAction(method: string, url: string): string {
@@ -24,10 +38,46 @@ export function sesAction(method: string, url: string): string {
 }
 
 /** Version 2 of SES, in an account that has left the sandbox and verified every sender. It delivers nothing. */
-export function createSes(clock: Clock, onEmail?: (email: CaughtEmail) => void): Ses {
+export function createSes(
+  clock: Clock,
+  publish: Buses['publish'],
+  onEmail?: (email: CaughtEmail) => void,
+): Ses {
   const emails: CaughtEmail[] = [];
 
-  function SendEmail({ FromEmailAddress, Destination = {}, Content }: SendEmailRequest): SendEmailResponse {
+  const tagsOf = new WeakMap<CaughtEmail, Record<string, string[]>>();
+
+  function publishBounce(email: CaughtEmail, to: readonly string[], options: BounceOptions): void {
+    const { kind = 'Permanent/General', diagnostic } = options;
+    const [bounceType, bounceSubType] = kind.split('/');
+    const bouncedRecipients = to.map((emailAddress) => ({
+      emailAddress,
+      ...(diagnostic && { action: 'failed', diagnosticCode: diagnostic }),
+    }));
+    const mail = {
+      timestamp: email.sentAt,
+      messageId: email.id,
+      source: email.from,
+      sendingAccountId: ACCOUNT,
+      destination: email.to,
+      tags: tagsOf.get(email),
+    };
+    const bounce = { bounceType, bounceSubType, bouncedRecipients, timestamp: isoTime(clock.nowMs()) };
+    publish({
+      source: 'aws.ses',
+      'detail-type': 'Email Bounced',
+      detail: { eventType: 'Bounce', bounce, mail },
+    });
+  }
+
+  function bounce(given: Pick<CaughtEmail, 'id'>, options: BounceOptions = {}): void {
+    const email = emails.find(({ id }) => id === given?.id);
+    if (!email) throw new Error('Only a mail that is among the emails can bounce.');
+    publishBounce(email, email.to, options);
+  }
+
+  function SendEmail(request: SendEmailRequest): SendEmailResponse {
+    const { FromEmailAddress, Destination = {}, Content, EmailTags = [], ConfigurationSetName } = request;
     if (Content?.Raw || Content?.Template) throw unsupported('raw or templated email');
     const { Subject, Body } = Content?.Simple ?? {};
     const { ToAddresses = [], CcAddresses = [], BccAddresses = [] } = Destination;
@@ -35,6 +85,8 @@ export function createSes(clock: Clock, onEmail?: (email: CaughtEmail) => void):
     if (!matches(Subject?.Data, /^[^\r\n]*$/)) throw badRequest('Give a subject of one line.');
     if (!Body?.Text && !Body?.Html) throw badRequest('Give a body.');
     if (to.length === 0 || to.length > MAX_DESTINATIONS) throw badRequest('Give 1 to 50 destinations.');
+    if (!EmailTags.every(({ Name, Value }) => matches(Name, TAG) && matches(Value, TAG)))
+      throw badRequest("A tag's name and value are up to 256 letters, digits, underscores and dashes.");
     const html = Body.Html?.Data ?? '';
     const email = {
       id: randomUUID(),
@@ -47,11 +99,21 @@ export function createSes(clock: Clock, onEmail?: (email: CaughtEmail) => void):
       links: linksIn(html),
     };
     if (emails.push(email) > KEPT_EMAILS) emails.shift();
+    tagsOf.set(email, {
+      ...Object.fromEntries(EmailTags.map(({ Name, Value }) => [Name, [Value]])),
+      ...(ConfigurationSetName && { 'ses:configuration-set': [ConfigurationSetName] }),
+    });
     onEmail?.(email);
+    for (const address of email.to) {
+      const mailbox = SIMULATED.exec(address)?.[1]?.toLowerCase();
+      if (mailbox === 'bounce')
+        publishBounce(email, [address], { diagnostic: 'smtp; 550 5.1.1 user unknown' });
+      else if (mailbox) publishBounce(email, [address], { kind: 'Permanent/Suppressed' });
+    }
     return { MessageId: email.id };
   }
 
-  return { actions: { SendEmail }, emails };
+  return { actions: { SendEmail }, emails, bounce };
 }
 
 function readAddress(address: unknown): string {

@@ -73,7 +73,7 @@ export function needsOfCall(
 function needsOfEmail(
   template: ResolvedTemplate,
   principal: string,
-  { FromEmailAddress, Destination },
+  { FromEmailAddress, Destination, ConfigurationSetName },
 ): Need[] {
   const [from, ...to] = [FromEmailAddress, ...Destination.ToAddresses].map((one) =>
     one.replace(/^.*<|>$/g, ''),
@@ -83,7 +83,7 @@ function needsOfEmail(
     .find(({ EmailIdentity }) =>
       [`@${EmailIdentity}`, `.${EmailIdentity}`].some((end) => from.endsWith(end)),
     );
-  const configurationSet = identity?.ConfigurationSetAttributes?.ConfigurationSetName;
+  const configurationSet = ConfigurationSetName ?? identity?.ConfigurationSetAttributes?.ConfigurationSetName;
   return [
     ...[identity?.EmailIdentity ?? from, ...to].map((name) => `identity/${name}`),
     ...(configurationSet ? [`configuration-set/${configurationSet}`] : []),

@@ -21,7 +21,10 @@ const ATTRIBUTES = {
   'AWS::Events::EventBus': (name) => ({ Arn: arnOf('events', `event-bus/${name}`) }),
   'AWS::Events::Rule': (name) => ({ Arn: arnOf('events', `rule/${name}`) }),
   'AWS::IAM::Policy': nothing,
-  'AWS::IAM::Role': (name) => ({ Arn: `arn:aws:iam::${ACCOUNT}:role/${name}` }),
+  'AWS::IAM::Role': (name) => ({
+    Arn: `arn:aws:iam::${ACCOUNT}:role/${name}`,
+    RoleId: `AROA${name.toUpperCase()}`,
+  }),
   'AWS::KMS::Key': (name) => ({ Arn: arnOf('kms', `key/${name}`) }),
   'AWS::Lambda::EventSourceMapping': nothing,
   'AWS::Lambda::Function': (name) => ({ Arn: arnOf('lambda', `function:${name}`) }),
@@ -31,6 +34,7 @@ const ATTRIBUTES = {
   'AWS::Scheduler::ScheduleGroup': (name) => ({ Arn: arnOf('scheduler', `schedule-group/${name}`) }),
   'AWS::SecretsManager::Secret': (name) => ({ Ref: arnOf('secretsmanager', `secret:${name}-Local0`) }),
   'AWS::SES::ConfigurationSet': nothing,
+  'AWS::SES::ConfigurationSetEventDestination': nothing,
   'AWS::SES::EmailIdentity': (_name, _urls, { EmailIdentity }) => ({ Ref: EmailIdentity }),
   'AWS::SQS::Queue': (name, { awsUrl }) => ({
     Ref: `${awsUrl}/${ACCOUNT}/${name}`,
