@@ -6,6 +6,7 @@ export const FEATURES = [
   'win from the queue',
   'win by link',
   'win by webhook',
+  'event from the bus',
   'win at the shared URL',
   "win at another flow's URL",
   'delivery for two flows',
@@ -76,6 +77,8 @@ export const FEATURES = [
   'child erased with its parent',
   'erasure refused',
   'item swept',
+  'record removed by retention',
+  'id used again',
 ] as const;
 
 export const FAULTS = [
@@ -99,6 +102,8 @@ export const FAULTS = [
   'queue backlog',
   'counts lagged',
   'index lagged',
+  'query stale',
+  'secret unreadable',
   'stream batch replayed',
   'stream record lost',
   'timer late',

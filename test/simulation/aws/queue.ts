@@ -31,6 +31,10 @@ export class Queue {
     return this.#byId.size === 0;
   }
 
+  holdsEventFor(flow: string): boolean {
+    return [...this.#byId.values()].some((message) => message.ask && message.flow === flow);
+  }
+
   get isReady(): boolean {
     return this.#ready.length > 0;
   }
@@ -56,7 +60,9 @@ export class Queue {
     // The copy comes even if the message has been deleted.
     if (world.strikes(isTimer ? 'timer doubled' : 'message repeated', 0.07, flow))
       timeline.after(waitMs + random.anyScale(LATEST_MS), () => this.#offer(message));
-    message.isStarved = world.strikes('message starved', ask ? 0.006 : 0.0004, flow);
+    // A parent's look at its child matters most when it comes after the child's retention.
+    const jobChance = world.retentionMs && body.includes('"turn":0') ? 0.1 : 0.0004;
+    message.isStarved = world.strikes('message starved', ask ? 0.006 : jobChance, flow);
   }
 
   receive(limit: number, hiddenSeconds: number): Message[] {

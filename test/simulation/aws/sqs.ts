@@ -21,7 +21,7 @@ interface Request {
   readonly AttributeNames: readonly string[];
 }
 
-/** The flow that a job or an event is for. */
+/** The flow that a job is for. */
 export function flowOfBody(body: string): string {
   return `${/"choice":"(.*?)"/.exec(body)?.[1]}/${/"id":"(.*?)"/.exec(body)?.[1]}`;
 }
@@ -72,12 +72,17 @@ export class Sqs {
     );
   }
 
+  holdsEventFor(flow: string): boolean {
+    return this.queues.events.holdsEventFor(flow);
+  }
+
   /** `inHand` are the messages that the caller was invoked with, or has received. */
   callFor(name: string, request: Request, inHand: Message[]): Call | undefined {
     const queue = this.queues[request.QueueUrl];
     switch (name) {
       case 'SendMessage': {
-        const flow = flowOfBody(request.MessageBody);
+        const { MessageBody } = request;
+        const flow = inHand.find(({ body }) => body === MessageBody)?.flow ?? flowOfBody(MessageBody);
         return { name, flow, isWrite: true, perform: () => this.#sendOn(flow, request, inHand) };
       }
       case 'ReceiveMessage': {

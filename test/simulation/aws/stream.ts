@@ -33,9 +33,14 @@ export class Shard {
     return isLost;
   }
 
-  append({ before, after }: Write): void {
-    const dynamodb = { OldImage: before, NewImage: after, SequenceNumber: String(this.#records.length) };
-    const record = { dynamodb } as DynamoDBRecord;
+  /** Without `after`, the time to live has removed the item. */
+  append({ before, after }: Partial<Write>): void {
+    const { pk, sk } = after ?? before ?? {};
+    const SequenceNumber = String(this.#records.length);
+    const record = {
+      dynamodb: { Keys: { pk, sk }, OldImage: before, NewImage: after, SequenceNumber },
+      userIdentity: after ? undefined : { type: 'Service', principalId: 'dynamodb.amazonaws.com' },
+    } as DynamoDBRecord;
     if (RELAY_FILTERS.some((filter) => matches(filter, record))) this.#records.push(record);
     else this.#world.count('write filtered from the relay');
     this.#poll();

@@ -5,6 +5,8 @@ import { type Attributes, type Expressions, meetsCondition, updated } from './ex
 const SCAN_PAGE = 25;
 // A page also ends at 1 MB, so it may be shorter than its limit.
 const QUERY_PAGE = 10;
+// As a rule a replica is a second behind, but AWS promises nothing.
+const MAX_STALENESS_MS = 60_000;
 
 export interface TableRequest extends Expressions {
   readonly Key?: Attributes;
@@ -76,11 +78,18 @@ export class Table {
   }
 
   /** In the order of the keys, so an item that is written meanwhile may or may not be seen. */
-  #page({ ExclusiveStartKey: Key }: TableRequest, prefix: string, size: number): Page {
+  #page({ ExclusiveStartKey: Key, ConsistentRead }: TableRequest, prefix: string, size: number): Page {
+    const world = this.#world;
+    const isStale = !ConsistentRead && world.strikes('query stale', 0.3);
+    const asOfMs = world.timeline.nowMs - (isStale ? world.random.between(1, MAX_STALENESS_MS) : 0);
     const after = Key ? keyIn({ Key }) : '';
     const keys = [...this.#items.keys()].filter((key) => key > after && key.startsWith(prefix)).sort();
-    const Items = keys.slice(0, size).map((key) => this.#items.get(key)?.after ?? {});
-    return { Items, LastEvaluatedKey: keys.length > size ? Items.at(-1) : undefined };
+    const seen = keys.flatMap((key) => {
+      const last = this.#items.get(key);
+      return (last && last.atMs > asOfMs ? last.before : last?.after) ?? [];
+    });
+    const Items = seen.slice(0, size);
+    return { Items, LastEvaluatedKey: seen.length > size ? Items.at(-1) : undefined };
   }
 
   /** A put or an update. */
@@ -105,6 +114,12 @@ export class Table {
     this.#admitted(keyIn(request), request);
     this.#items.delete(keyIn(request));
     this.#world.count('item swept');
+  }
+
+  /** Removes an item as its time to live does. False if it has been written since. */
+  expire(Item: Attributes): boolean {
+    const key = keyIn({ Item });
+    return this.#items.get(key)?.after === Item && this.#items.delete(key);
   }
 
   /** A put or a delete without a condition, which the relay's filter lets pass by. Gives the item if it came or went. */

@@ -1,10 +1,12 @@
-import type { FactOf, History, Step } from './history.ts';
+import type { FactOf, History, Round, Step } from './history.ts';
+import { isRemoval } from './retention.ts';
 import {
   branchFor,
   isStranded,
   type Placed,
   pairs,
   type RoundStory,
+  type RoundWrite,
   type Rule,
   type Story,
 } from './story.ts';
@@ -28,9 +30,7 @@ export const branchRuns: Rule = (story, broken) => {
   for (const round of rounds.values()) {
     if (!round.winner) continue;
     checkBranch(story, round, broken);
-    const hasFailed = pairs(round.writes).some(
-      ([was, is]) => was.round.status !== 'failed' && is.round.status === 'failed' && !is.unrelayed,
-    );
+    const hasFailed = failuresOf(round).some(({ unrelayed }) => !unrelayed);
     if (hasFailed && !all.logged.some((log) => log.event === 'failed' && log.round === round.number)) {
       broken(`Round ${round.number} failed without an alarm.`);
     }
@@ -46,9 +46,20 @@ export const branchRuns: Rule = (story, broken) => {
   const children = all.began.map(({ key }) => history.flows.get(`child/child~${key}`));
   if (atRest?.status === 'running' && ![story.facts, ...children].some(isStranded))
     broken(`The branch of round ${atRest.number} stopped, with nothing to resume it.`);
-  else if (atEnd?.winner && atEnd.status !== 'completed')
+  else if (atEnd?.winner && atEnd.status !== 'completed' && !hasLostItsChild(story, atEnd))
     broken(`Round ${atEnd.number} did not complete after a retry.`);
 };
+
+function failuresOf({ writes }: RoundStory): RoundWrite[] {
+  return pairs(writes).flatMap(([was, is]) => (was.round.status !== 'failed' && is.round.status === 'failed' ? [is] : []));
+}
+
+/** Whether the round has failed at a step whose child's outcome was stranded until retention took the child. */
+function hasLostItsChild({ history, facts, all }: Story, { number, status }: Round): boolean {
+  const lastRun = all.began.findLast((run) => !run.isHook && run.round === number);
+  const child = history.flows.get(`child/child~${lastRun?.key}`) ?? [];
+  return status === 'failed' && child.some(isRemoval) && [facts, child].some(isStranded);
+}
 
 function checkBranch(story: Story, round: RoundStory, broken: (how: string) => void): void {
   const { history, all, rounds } = story;
@@ -80,11 +91,14 @@ function checkBranch(story: Story, round: RoundStory, broken: (how: string) => v
     }
   }
 
-  const failure = writes.find((write) => write.round.status === 'failed');
-  const lastRun = failure && runs.findLast(({ place }) => place < failure.place);
-  const failedAt = lastRun && endOf(story, lastRun)?.how === 'threw' ? lastRun : undefined;
-  if (failure && failedAt && failure.round.attempts < history.attemptsPerStep) {
-    broken(`Round ${number} failed while ${failedAt.step} had attempts left.`);
+  const failures = failuresOf(round);
+  for (const [index, { place, round: is }] of failures.entries()) {
+    // A retry gives the failed step a full set of attempts again.
+    const before = failures[index - 1];
+    const forgiven = before?.round.stepsBegun === is.stepsBegun ? before.round.attempts : 0;
+    const lastRun = runs.findLast((run) => (before?.place ?? -1) < run.place && run.place < place);
+    if (lastRun && endOf(story, lastRun)?.how === 'threw' && is.attempts - forgiven < history.attemptsPerStep)
+      broken(`Round ${number} failed while ${lastRun.step} had attempts left.`);
   }
 
   const next = rounds.get(number + 1)?.armed;
@@ -115,5 +129,5 @@ function childOf(
   byMs: number,
 ): FactOf<'record'>['round'] {
   const facts = history.flows.get(`${choice}/child~${key}`) ?? [];
-  return facts.findLast((fact): fact is FactOf<'record'> => fact.is === 'record' && fact.atMs <= byMs)?.round;
+  return facts.findLast((fact): fact is FactOf<'record'> => fact.is === 'record' && !!fact.round && fact.atMs <= byMs)?.round;
 }

@@ -6,7 +6,7 @@ import { deploysLeaveWaits } from './deploys.ts';
 import { erasureIsAskedFor, erasureLeavesNothing } from './erasure.ts';
 import { lateCopiesAlarm, timeoutWaits } from './fair-close.ts';
 import { waitingIsFree } from './free-waiting.ts';
-import type { History } from './history.ts';
+import type { Fact, History } from './history.ts';
 import { holdsAreBounded } from './holds.ts';
 import { hooksRun } from './hooks-run.ts';
 import { invitationsAreKept, replacedLinksAreDead } from './invitations.ts';
@@ -24,24 +24,28 @@ import {
 import { refusalsHaveCause } from './refusals.ts';
 import { remindersRun } from './reminders.ts';
 import { repeatsChangeNothing } from './repeats.ts';
+import { isRemoval, oneChildPerStep, recordsAreKept, usesIn } from './retention.ts';
 import { safeByDefault } from './safe-defaults.ts';
 import { type Rule, storyOf } from './story.ts';
-import { truthfulVerdicts } from './truthful-verdicts.ts';
+import { deadLettersReturn, truthfulVerdicts } from './truthful-verdicts.ts';
 
 const RULES = {
   'one decision': [oneDecision, oneResponseEach, quorumDecides],
   'no wait without a deadline': [noEndlessWait],
   'the deadline decides': [deadlineDecides, responsesAreTimely, timeoutWaits, lateCopiesAlarm],
   'declared order breaks ties': [declaredOrder],
-  'senders are told the truth': [truthfulVerdicts, refusalsHaveCause, invitationsAreKept],
+  'senders are told the truth': [truthfulVerdicts, deadLettersReturn, refusalsHaveCause, invitationsAreKept],
   'repeats change nothing': [repeatsChangeNothing, actsOnItsOwnRound, cancelsEndFlows],
-  'the winning branch runs': [branchRuns, stepsSeeResponses, hooksRun, remindersRun, holdsAreBounded],
+  'the winning branch runs': [branchRuns, oneChildPerStep, stepsSeeResponses, hooksRun, remindersRun, holdsAreBounded],
   'waiting is free': [waitingIsFree],
   'a deploy leaves a wait alone': [deploysLeaveWaits, responsesAreChecked],
-  'safe by default': [safeByDefault, replacedLinksAreDead],
+  'safe by default': [safeByDefault, recordsAreKept, replacedLinksAreDead],
   'pointers follow the record': [pointersFollow],
   'an erased flow is gone': [erasureIsAskedFor, erasureLeavesNothing],
 } satisfies Record<string, Rule[]>;
+
+/** These judge all the uses of an id together. */
+const ACROSS_USES: readonly Rule[] = [deadLettersReturn, oneChildPerStep, pointersFollow];
 
 export type RuleName = keyof typeof RULES;
 export const RULE_NAMES = Object.keys(RULES) as RuleName[];
@@ -57,11 +61,16 @@ export interface Violation {
 
 export function check(history: History, rules: readonly RuleName[] = RULE_NAMES): Violation[] {
   const violations: Violation[] = [];
-  for (const flow of history.flows.keys()) {
-    const story = storyOf(history, flow);
-    for (const rule of rules) {
-      for (const part of RULES[rule]) part(story, (how) => violations.push({ rule, flow, how }));
-    }
+  for (const [flow, facts] of history.flows) {
+    const judge = (some: readonly Fact[], applies: (part: Rule) => boolean): void => {
+      const story = storyOf(history, flow, some);
+      for (const rule of rules) {
+        for (const part of RULES[rule].filter(applies)) part(story, (how) => violations.push({ rule, flow, how }));
+      }
+    };
+    const uses = facts.some(isRemoval) ? usesIn(facts) : [];
+    for (const use of uses) judge(use, (part) => !ACROSS_USES.includes(part));
+    judge(facts, (part) => uses.length === 0 || ACROSS_USES.includes(part));
   }
   return violations;
 }

@@ -2,14 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { roundsBetween } from './arrival.ts';
 import type { Declared, Round } from './history.ts';
 import { standingOf } from './refusals.ts';
-import { checks, LONGEST_INVOCATION_MS, mayLackDefinition, releasesDuring } from './releases.ts';
+import { checks, LONGEST_INVOCATION_MS, mayLackDefinition, releasesDuring, releasesOfArming } from './releases.ts';
 import { branchFor, channelIn, type Rule, type Story } from './story.ts';
 
 const ofRules: Rule = (story, broken) => {
-  for (const { number, rules, armed, writes, winner } of story.rounds.values()) {
-    // A write may land 10 seconds after its invocation has ended.
-    const deployed = releasesDuring(story, armed.atMs - LONGEST_INVOCATION_MS - 10_000, armed.atMs);
-    if (!deployed.some((each) => isDeepStrictEqual(each?.rules, rules) && asksAlike(each, armed.round))) {
+  for (const round of story.rounds.values()) {
+    const { number, rules, armed, writes, winner } = round;
+    if (!releasesOfArming(story, round).some((each) => asksAlike(each, armed.round))) {
       broken(`Round ${number} was armed with rules that were not deployed.`);
     }
     if (writes.some(({ round }) => round.rules !== rules && !isDeepStrictEqual(round.rules, rules))) {
@@ -30,9 +29,9 @@ const ofRules: Rule = (story, broken) => {
   }
 };
 
-function asksAlike(declared: Declared | undefined, { panel }: Round): boolean {
+function asksAlike(declared: Declared, { panel }: Round): boolean {
   const names = panel?.recipients.map(({ name }) => name);
-  return isDeepStrictEqual([declared?.recipients, declared?.quorums], [names, panel?.quorums]);
+  return isDeepStrictEqual([declared.recipients, declared.quorums], [names, panel?.quorums]);
 }
 
 const ofGoneDefinitions: Rule = (story, broken) => {

@@ -16,6 +16,7 @@ export interface Channel extends Branch {
   readonly webhook?: true;
   /** Its webhook finds the flow in the payload. */
   readonly endpoint?: string;
+  readonly eventBridge?: true;
 }
 
 export interface Reminder {
@@ -154,6 +155,7 @@ export interface Round {
   readonly decidedAtMs?: number;
   /** A cancel has stopped the flow from repeating. */
   readonly ending?: true;
+  readonly stepsBegun: number;
   /** Of the step that has begun last. */
   readonly attempts: number;
   readonly outcome?: string;
@@ -161,7 +163,7 @@ export interface Round {
 }
 
 interface Written {
-  readonly expires?: true;
+  readonly expiresAtMs?: number;
   /** The stream lost it, so the relay never saw it. */
   readonly unrelayed?: true;
 }
@@ -182,6 +184,8 @@ interface Facts {
   record: Written & {
     readonly round?: Round;
     readonly ancestors?: readonly string[];
+    /** Retention has removed the record, which ends this use of the id. */
+    readonly isRemoval?: true;
     /** Of a tombstone. */
     readonly erasedAtMs?: number;
     readonly holds?: readonly (Stamped & { readonly untilMs: number })[];
@@ -229,6 +233,8 @@ interface Facts {
     readonly channel?: string;
     readonly via?: string;
     readonly reason?: string;
+    /** When AWS received the missed event. */
+    readonly missedAtMs?: number;
     readonly deadlineMs?: number;
     readonly outputs?: Readonly<Record<string, unknown>>;
     readonly responses?: readonly Stamped[];
@@ -269,6 +275,7 @@ export type FactOf<Is extends Fact['is']> = Extract<Fact, { is: Is }>;
 export interface History {
   /** How far any clock may be from the true time. */
   readonly skewMs: number;
+  readonly retentionMs?: number;
   readonly attemptsPerStep: number;
   readonly declared: readonly Deployed[];
   /** No fault was injected from here on. */

@@ -1,18 +1,22 @@
 import { graceOf, looksFor, TIMER_DELAY_MS } from './fair-close.ts';
+import { releasesOfArming } from './releases.ts';
 import { isOverdue, isStranded, pairs, type Rule } from './story.ts';
 
 export const noEndlessWait: Rule = (story, broken) => {
-  const { history, facts, versions, all, rounds } = story;
-  const armings = all.asked.filter(({ kind }) => kind === 'start' || kind === 'rearm');
+  const { history, facts, all, rounds } = story;
   const moves = all.asked.filter(({ kind }) => kind === 'deadline');
+  // A caller's timeout carries over to later rounds, and a deadline does not.
+  let callersMs: number | undefined;
 
   for (const round of rounds.values()) {
     const { number, rules, armed, writes, decided, last } = round;
     const { armedAtMs, deadlineMs } = armed.round;
-    const isAsked =
-      [...versions, ...armings].some(({ timeoutMs }) => timeoutMs === deadlineMs - armedAtMs) ||
-      armings.some((ask) => ask.deadlineMs === deadlineMs);
-    if (!isAsked) broken(`Round ${number} has a deadline that nobody asked for.`);
+    const arming = all.asked.find(({ call }) => call === armed.call);
+    callersMs = arming?.timeoutMs ?? callersMs;
+    const allowed = releasesOfArming(story, round).map(
+      ({ timeoutMs }) => arming?.deadlineMs ?? armedAtMs + (callersMs ?? timeoutMs),
+    );
+    if (allowed.length > 0 && !allowed.includes(deadlineMs)) broken(`Round ${number} has a deadline that nobody asked for.`);
 
     for (const [{ round: was }, { round: is }] of pairs(writes)) {
       if (is.deadlineMs === was.deadlineMs) continue;

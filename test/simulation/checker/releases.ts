@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Deployed, Rules } from './history.ts';
-import { channelIn, type Placed, type Story } from './story.ts';
+import { channelIn, type Placed, type RoundStory, type Story } from './story.ts';
 
 /** An invocation keeps the release that it began with, for at most this long. */
 export const LONGEST_INVOCATION_MS = 65_000;
@@ -13,6 +14,14 @@ export function releasesDuring({ versions }: Story, fromMs: number, toMs: number
     const wasGone = replacedAtMs < backAtMs && replacedAtMs <= toMs && fromMs <= backAtMs;
     return [...(wasThere ? [version] : []), ...(wasGone ? [undefined] : [])];
   });
+}
+
+/** The versions that have the round's rules, and may have armed it. */
+export function releasesOfArming(story: Story, { armed, rules }: RoundStory): Deployed[] {
+  // A write may land 10 seconds after its invocation has ended.
+  return releasesDuring(story, armed.atMs - LONGEST_INVOCATION_MS - 10_000, armed.atMs).filter(
+    (each): each is Deployed => isDeepStrictEqual(each?.rules, rules),
+  );
 }
 
 /** The versions that may have handled a request by this time. */

@@ -17,6 +17,9 @@ export const remindersRun: Rule = (story, broken) => {
       )
         broken(`${step} ran early in round ${round.number}.`);
 
+      if (runs.some(({ deadlineMs = 0 }) => hadPassed(story, round, reminder, deadlineMs)))
+        broken(`${step} ran in round ${round.number}, though its time had passed when it was set.`);
+
       const dueAtMs = dueAt(round, reminder, last.round.deadlineMs);
       const setAtMs = writes.find((write) => write.round.moves === last.round.moves)?.atMs ?? Infinity;
       if (dueAtMs <= setAtMs + story.history.skewMs) continue;
@@ -42,6 +45,18 @@ export const remindersRun: Rule = (story, broken) => {
 
 function dueAt({ armed }: RoundStory, { beforeMs, afterMs = 0 }: Reminder, deadlineMs: number): number {
   return beforeMs ? deadlineMs - beforeMs : armed.round.armedAtMs + afterMs;
+}
+
+/** Whether the reminder's time lay in the past whenever the round was given this deadline. */
+function hadPassed({ all }: Story, round: RoundStory, reminder: Reminder, deadlineMs: number): boolean {
+  if (!reminder.beforeMs) return false;
+  const settings = round.writes.filter(
+    ({ round: is }, index) => is.deadlineMs === deadlineMs && (index === 0 || is.moves !== round.writes[index - 1]?.round.moves),
+  );
+  return settings.every(({ round: is, call }) => {
+    const move = is.moves ? all.asked.find((ask) => ask.call === call) : undefined;
+    return dueAt(round, reminder, deadlineMs) <= (move?.receivedAtMs ?? is.armedAtMs);
+  });
 }
 
 /** Everyone whom the round ever asked, and from when. */

@@ -18,8 +18,6 @@ export const safeByDefault: Rule = (story, broken) => {
     );
     if (hasWon || isKept) broken(`The ${flaw} ${id} was stored.`);
   }
-  if ([...all.record, ...all.entry].some(({ expires }) => expires))
-    broken('An item expires, with no retention set.');
   const leak = all.logged.find(({ line }) => history.secrets.test(line));
   if (leak) broken(`A log line holds a payload or a secret: ${leak.line}`);
 };

@@ -25,7 +25,7 @@ export interface Exchange {
   readonly answer: Placed<'answered'>;
 }
 
-/** One flow's facts, sorted for the rules. */
+/** One flow's facts, sorted for the rules. As a rule, they are those of one use of its id. */
 export interface Story {
   readonly history: History;
   readonly flow: string;
@@ -39,12 +39,11 @@ export interface Story {
 
 export type Rule = (story: Story, broken: (how: string) => void) => void;
 
-export function storyOf(history: History, flow: string): Story {
+export function storyOf(history: History, flow: string, facts: readonly Fact[]): Story {
   const all: Story['all'] = {
     ...{ asked: [], answered: [], batched: [], record: [], entry: [], pointer: [], kept: [], stranded: [] },
     ...{ began: [], ended: [], logged: [], paused: [], woke: [], looped: [], parked: [], fault: [] },
   };
-  const facts = history.flows.get(flow) ?? [];
   facts.forEach((fact, place) => {
     (all[fact.is] as Fact[]).push(Object.assign(fact, { place }));
   });

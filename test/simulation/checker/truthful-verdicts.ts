@@ -72,11 +72,6 @@ const ofHistory: Rule = (story, broken) => {
       VIA[ask.via] === event.via;
     if (event.eventId && !all.asked.some(isTrue)) broken(`${event.eventId} did not come via ${event.via}.`);
   }
-  for (const { call, place } of all.parked) {
-    const { id } = all.asked.find((ask) => ask.call === call) ?? {};
-    if (id && !all.asked.some((ask) => ask.id === id && ask.firstReceivedAtMs && ask.place > place))
-      broken(`The dead letter of ${id} did not come back with a redrive.`);
-  }
   for (const { event, line } of all.logged) {
     if (event === 'error' && !line.includes('From a simulated service.'))
       broken(`A handler failed by itself: ${line}`);
@@ -85,6 +80,14 @@ const ofHistory: Rule = (story, broken) => {
 
 export const truthfulVerdicts: Rule = (story, broken) => {
   for (const part of [ofAnswers, ofHistory]) part(story, broken);
+};
+
+export const deadLettersReturn: Rule = ({ all }, broken) => {
+  for (const { call, place } of all.parked) {
+    const { id } = all.asked.find((ask) => ask.call === call) ?? {};
+    if (id && !all.asked.some((ask) => ask.id === id && ask.firstReceivedAtMs && ask.place > place))
+      broken(`The dead letter of ${id} did not come back with a redrive.`);
+  }
 };
 
 /** An HTTP caller's event for a missing flow is not stored, so it may be sent again and win. */
@@ -122,6 +125,6 @@ function faultIn(story: Story, ask: Placed<'asked'>, told: Told): string | undef
     rounds.has((told.round ?? 0) + 1)
   )
     return ' and that the flow is ending, and it went on';
-  if (told.ending || reasons.includes(told.reason ?? '')) return undefined;
+  if (reasons.includes(told.reason ?? '')) return undefined;
   return ` for the reason ${told.reason}, where ${reasons.join(' or ')} is true`;
 }

@@ -20,23 +20,24 @@ export const TIMEOUTS_MS = [
 ];
 
 interface Changes {
+  readonly childChance: number;
   /** The URL that all webhooks share. */
   readonly endpoint?: string;
   /** A choice. */
   readonly removed?: string;
   /** A channel, in every choice that has it. */
   readonly renamed?: string;
-  /** A channel that loses its schema and webhook, or gains them. */
+  /** A channel that loses its schema, webhook and pattern, or gains them. */
   readonly flipped?: string;
 }
 
-/** Whether the channel has a schema and a webhook at first. One that does not takes only an empty payload. */
+/** Whether the channel has a schema, a webhook and a pattern at first. One that does not takes only an empty payload. */
 export function isChecked(channel: string): boolean {
   return !channel.startsWith('c');
 }
 
 /** A version of each choice, with features drawn at random. `plain` has none that closes the short path. */
-export function drawChoices(random: Random, version: number, changes: Changes = {}): Declared[] {
+export function drawChoices(random: Random, version: number, changes: Changes): Declared[] {
   return ['child', 'plain', 'mixed', 'watch', 'vote']
     .filter((name) => name !== changes.removed)
     .map((name) => drawChoice(random, name, version, changes));
@@ -46,7 +47,7 @@ function drawChoice(
   random: Random,
   name: string,
   version: number,
-  { endpoint, removed, renamed, flipped }: Changes,
+  { childChance, endpoint, removed, renamed, flipped }: Changes,
 ): Declared {
   const maybe = <Value>(probability: number, value: Value): Value | undefined =>
     random.chance(probability) ? value : undefined;
@@ -55,8 +56,8 @@ function drawChoice(
     outcome: `${channel}-v${version}`,
     steps: Array.from({ length: random.pick([0, 1, 1, 1, 2, 3]) }, (_, index): Step => {
       const step = `${channel}${index}v${version}`;
-      return name !== 'child' && removed !== 'child' && random.chance(0.06)
-        ? { name: step, choice: 'child', wait: random.chance(0.7) }
+      return name !== 'child' && removed !== 'child' && random.chance(childChance)
+        ? { name: step, choice: 'child', wait: random.chance(0.6) }
         : step;
     }),
   });
@@ -96,7 +97,7 @@ function drawChoice(
         ...branch(channel),
         link: true,
         openToAll: channel === open || undefined,
-        ...(isChecked(channel) !== (channel === flipped) && { schema: true, webhook: true, endpoint }),
+        ...(isChecked(channel) !== (channel === flipped) && { schema: true, webhook: true, endpoint, eventBridge: true }),
       })),
       timeout: branch('t'),
       graceMs: maybe(0.6, random.pick([0, 5000, 5000, 60_000, 60_000, 1_200_000])),

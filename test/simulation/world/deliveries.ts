@@ -7,17 +7,16 @@ import { routeWebhook } from '../../../lib/engine/webhooks/route-webhook.ts';
 import { isRefusal } from '../../../lib/input/refusal.ts';
 import type { Answer } from '../checker/history.ts';
 import { answerOf, NO_PROOF, payloadOf } from './answers.ts';
-import { ENDPOINT, listens, type Route, WEBHOOK_SECRET } from './provider.ts';
+import { listens, type Route, WEBHOOK_SECRET } from './provider.ts';
 import type { Sendable } from './requests.ts';
-import type { World } from './world.ts';
-
-const SECRETS: Secrets = { anyMatches: async (_name, matches) => matches(WEBHOOK_SECRET) };
+import { ENDPOINT, type World } from './world.ts';
 
 type Reply = Verdict & { readonly verdicts?: readonly (Verdict & FlowRef)[] };
 
 /** Posts a provider's delivery. Gives what the reply says of each flow that it is for, in their order. */
 export async function post(
   engine: Engine,
+  secrets: Secrets,
   flows: readonly [FlowRef, ...FlowRef[]],
   request: Sendable,
   receivedAtMs: number,
@@ -33,8 +32,8 @@ export async function post(
   const heard = flows.filter((flow) => listens(engine.catalog, flow.choice, channel));
   const replying = (
     isShared
-      ? routeWebhook(engine, SECRETS, ENDPOINT, delivery)
-      : receiveWebhook(engine, SECRETS, { choice, id: route?.urlOf ?? id, channel, delivery })
+      ? routeWebhook(engine, secrets, ENDPOINT, delivery)
+      : receiveWebhook(engine, secrets, { choice, id: route?.urlOf ?? id, channel, delivery })
   ) as Promise<Reply | undefined>;
 
   // With its webhook gone, a flow is found only by its own URL, or by another webhook's reading and its choice's name.

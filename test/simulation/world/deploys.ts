@@ -21,11 +21,11 @@ export class Deploys {
   readonly #lastMoment: LastMoment;
 
   constructor(stack: Stack, code: StepCode, lastMoment: LastMoment) {
-    const { random, timeline, endpoint } = stack.world;
+    const { random, timeline, endpoint, childChance } = stack.world;
     this.#stack = stack;
     this.#code = code;
     this.#lastMoment = lastMoment;
-    this.#first = drawChoices(random, 1, { endpoint });
+    this.#first = drawChoices(random, 1, { childChance, endpoint });
     this.#deploy(this.#first, [], 0);
     if (random.chance(0.5)) timeline.after(random.between(5000, 70_000), () => this.#change());
   }
@@ -43,14 +43,14 @@ export class Deploys {
 
   #change(): void {
     const { world } = this.#stack;
-    const { random, endpoint } = world;
+    const { random, endpoint, childChance } = world;
     const removed = random.chance(0.25) ? random.pick(this.#first).name : undefined;
     const renamed = random.chance(0.4) ? random.pick(Object.keys(RENAMED)) : undefined;
     const flipped = random.chance(0.25) ? random.pick([...CHANNELS, 'c']) : undefined;
     if (flipped) this.#lastMoment.beforeChange(flipped);
     if (renamed) this.#lastMoment.beforeRename(renamed);
     const hasFormerly = random.chance(0.5);
-    const drawn = drawChoices(random, 2, { endpoint, removed, renamed, flipped });
+    const drawn = drawChoices(random, 2, { childChance, endpoint, removed, renamed, flipped });
     const isHoldEnding = drawn.some(
       ({ name, recipients }) =>
         recipients && this.#first.some((old) => old.name === name && old.rules.holdEarlyMs),

@@ -7,6 +7,8 @@ interface Link {
   readonly channel: string;
   /** Whom it was given to. */
   readonly by?: string;
+  /** It was made for an earlier use of the id. */
+  readonly isOutdated?: true;
 }
 
 /** Every link that was ever handed out. People keep theirs after a round has ended, or they were replaced. */
@@ -27,6 +29,10 @@ export class Links {
     if (given.length > 0) this.#byFlow.set(flow, [...(this.#byFlow.get(flow) ?? []), ...given]);
   }
 
+  outdate(flow: string): void {
+    this.#byFlow.set(flow, this.#byFlow.get(flow)?.map((link) => ({ ...link, isOutdated: true })) ?? []);
+  }
+
   /** A press on one of the flow's links: the latest that suits, if something is asked for, or else any. */
   press(flow: string, wanted?: { readonly by?: string; readonly channel: string }): Sendable | undefined {
     const random = this.#random;
@@ -44,6 +50,7 @@ export class Links {
       return { kind: 'event', via: 'link', id: `link:${at}:${channel}`, round, seat, channel, by, path };
     };
     const honest = through(seat);
+    if (link.isOutdated) return { ...honest, flaw: 'forged' };
     if (!random.chance(0.08)) return honest;
     // Either another's seat with one's own token, or a guess at the token.
     return seat && random.chance(0.6)

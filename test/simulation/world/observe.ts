@@ -32,7 +32,7 @@ export function observe(
   }
   if (kind !== 'flow' && kind !== 'entry') return undefined;
   const state = stateIn(after);
-  const expires = after.ttl && true;
+  const expiresAtMs = after.ttl && Number(after.ttl.N) * 1000;
   if (kind === 'entry') {
     const { event, round, result } = state;
     if (result?.verdict === 'pending') world.count('event held');
@@ -40,7 +40,7 @@ export function observe(
     if (event.seat && event.via === 'link' && result?.verdict === 'counted') world.count('response by link');
     if (result?.reason) world.count(`reason ${result.reason}` as Counted);
     if (result?.ending) world.count('cancel ended a repeating flow');
-    world.note(flow, { is: 'entry', ...stamped(event), round, ...result, expires, unrelayed });
+    world.note(flow, { is: 'entry', ...stamped(event), round, ...result, expiresAtMs, unrelayed });
     return undefined;
   }
   const was = lastRound(world, flow);
@@ -52,7 +52,7 @@ export function observe(
     holds: state.holds,
     ancestors: state.ancestors,
     call,
-    expires,
+    expiresAtMs,
     unrelayed,
   });
   if (state.erased?.unswept) world.count(call ? 'flow erased' : 'child erased with its parent');
@@ -113,6 +113,7 @@ function roundIn({ round, previousOutcome }: StoredFlow, item: Attributes, was: 
       channel && stamped({ eventId, channel, receivedAtMs: receivedAtMs ?? deadlineMs, payload, via, by }),
     decidedAtMs,
     ending,
+    stepsBegun: runs.length,
     attempts: runs.at(-1)?.attempts ?? 0,
     outcome,
     previousOutcome,
@@ -155,7 +156,7 @@ function stamped({ eventId, channel, receivedAtMs, payload, via, by }: StoredEve
 
 function countFeatures(world: World, { flow, was, is }: RoundChange, isUpdate: boolean): void {
   const same = was?.number === is.number ? was : undefined;
-  if (!was) world.count(flow.startsWith('child/') ? 'child started' : 'flow started');
+  if (!was) world.count(startOf(world, flow));
   else if (!same) world.count(was.status === 'completed' ? 'flow armed again' : 'round repeated');
   if (same && same.moves !== is.moves) world.count('deadline moved');
   if (same?.candidate && is.candidate && same.candidate.eventId !== is.candidate.eventId)
@@ -174,6 +175,12 @@ function countFeatures(world: World, { flow, was, is }: RoundChange, isUpdate: b
     world.count(isUpdate ? 'win by the short path' : same ? 'win by the long path' : 'win by a held event');
   const way = WINS[via ?? ''];
   if (way) world.count(way);
+}
+
+function startOf(world: World, flow: string): Counted {
+  const writes = world.flows.get(flow)?.filter((fact) => fact.is === 'record' && fact.round) ?? [];
+  if (writes.length > 1) return 'id used again';
+  return flow.startsWith('child/') ? 'child started' : 'flow started';
 }
 
 function countInvitation(world: World, was: Panel, is: Panel): void {

@@ -1,10 +1,12 @@
 import type { Catalog } from '../../../lib/choice/definition/catalog.ts';
 import type { Routing, Webhook } from '../../../lib/choice/definition/webhook.ts';
+import type { Secrets } from '../../../lib/engine/ports.ts';
 import type { Channel } from '../checker/history.ts';
+import { serviceError } from './invocation.ts';
 import type { Random } from './random.ts';
+import type { World } from './world.ts';
 
 export const WEBHOOK_SECRET = 'private-signing-key';
-export const ENDPOINT = 'provider';
 
 /** Where a routed delivery is posted, and whom else it is for. */
 export interface Route {
@@ -22,9 +24,16 @@ interface Body {
   readonly flows: readonly { readonly choice: string; readonly id: string }[];
 }
 
-/** One seed in seven has a provider that names its flows in the payload. No draw decides it, so it shifts none. */
-export function isRoutedSeed(seed: number): boolean {
-  return seed % 7 === 5;
+/** Each choice keeps the provider's key under a secret of its own. For one delivery, any of them may be unreadable. */
+export function secretsFor(world: World, flow: string): Secrets {
+  const isUnreadable = new Map<string, boolean>();
+  return {
+    async anyMatches(name, matches): Promise<boolean> {
+      if (!isUnreadable.has(name)) isUnreadable.set(name, world.strikes('secret unreadable', 0.03, flow, name));
+      if (isUnreadable.get(name)) throw serviceError('InternalServiceError');
+      return matches(WEBHOOK_SECRET);
+    },
+  };
 }
 
 export function drawRoute(random: Random, flow: string, flows: readonly string[]): Route {
@@ -41,14 +50,14 @@ export function webhookOf(choice: string, { name, formerly = [], endpoint }: Cha
     return { flowId: (own ?? flows[0])?.id, isWanted: !!own && [name, ...formerly].includes(channel) };
   };
   return {
-    secret: 'SIGNING_SECRET',
+    secret: `${choice.toUpperCase()}_SECRET`,
     isAuthentic: ({ headers }, secret) => headers.signature === secret,
     read: (body) => body as unknown as Body,
     routing: endpoint ? { endpoint, addressOf } : undefined,
   };
 }
 
-/** Whether this release has a webhook for the channel, under its present name or a former one. */
+/** Whether this release has a webhook and a rule for the channel, under its present name or a former one. */
 export function listens(catalog: Catalog, choice: string, channel: string): boolean {
   const channels = catalog.get(choice)?.plan.channels ?? [];
   return channels.some(

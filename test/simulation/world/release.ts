@@ -7,6 +7,7 @@ import {
   implementationsOf,
 } from '../../../lib/choice/implementation/implement.ts';
 import type { Declared, Step } from '../checker/history.ts';
+import { sourceOf } from './bus.ts';
 import { webhookOf } from './provider.ts';
 
 export const ATTEMPTS_PER_STEP = 3;
@@ -69,6 +70,7 @@ function choiceOf(
       steps: entries(each.steps),
       payload: schema && noteSchema,
       webhook: each.webhook && webhookOf(name, { ...each, endpoint }),
+      eventBridge: each.eventBridge && sourceOf(name, each),
     })),
     timeout: {
       ...rules.timeout,

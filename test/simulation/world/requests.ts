@@ -11,13 +11,16 @@ import { startFlow } from '../../../lib/engine/start-flow.ts';
 import { isRefusal } from '../../../lib/input/refusal.ts';
 import type { Answer, Request } from '../checker/history.ts';
 import { answerOf, NO_PROOF, payloadOf } from './answers.ts';
+import { busEventOf } from './bus.ts';
 import { countRouted, post } from './deliveries.ts';
-import type { Route } from './provider.ts';
+import { listens, type Route, secretsFor } from './provider.ts';
 import { API_URL, type Stack } from './stack.ts';
 
 export type Sendable = Request & {
   readonly path?: LinkPath;
   readonly route?: Route;
+  /** It reaches the event queue from the bus, if a rule for it is deployed. */
+  readonly prefersBus?: boolean;
   /** How long it takes from AWS to its handler. */
   readonly heldUpMs?: number;
 };
@@ -38,13 +41,11 @@ export function send(stack: Stack, flow: string, request: Sendable, onEnd: (answ
   const ask = { is: 'asked', call, ...request, receivedAtMs } as const;
   for (const each of flowsOf(flow, request)) world.note(each, { ...ask });
   if (request.via === 'queue') {
-    const message = {
-      ...refOf(flow),
-      channel: request.channel,
-      eventId: request.id,
-      by: request.by,
-      payload: payloadOf(request),
-    };
+    const { channel = '', id: eventId, by, prefersBus } = request;
+    const ref = refOf(flow);
+    const isByBus = prefersBus && listens(stack.release.catalog, ref.choice, channel);
+    if (isByBus) world.count('event from the bus');
+    const message = isByBus ? busEventOf(ref, request) : { ...ref, channel, eventId, by, payload: payloadOf(request) };
     stack.sqs.send('events', { flow, body: JSON.stringify(message), sentAtMs: receivedAtMs, ask });
     return;
   }
@@ -77,7 +78,7 @@ function serve(
   };
   const answering = (): Promise<(Answer | undefined)[]> =>
     request.via === 'webhook'
-      ? post(engine, [refOf(flow), ...flows.slice(1).map(refOf)], request, receivedAtMs)
+      ? post(engine, secretsFor(world, flow), [refOf(flow), ...flows.slice(1).map(refOf)], request, receivedAtMs)
       : handle(engine, refOf(flow), request, receivedAtMs).then((answer) => [answer]);
   invocation.run(
     () => answering().catch(refuseOrFail),

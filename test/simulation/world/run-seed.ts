@@ -30,9 +30,16 @@ export interface Run {
 export async function runSeed(seed: number): Promise<Run> {
   const world = new World(seed);
   const { random, timeline } = world;
-  const stack: Stack = new Stack(world, (write, unrelayed) => {
-    const change = observe(world, write, unrelayed);
-    if (change) senders.react(change);
+  const stack: Stack = new Stack(world, {
+    onWrite(write, unrelayed): void {
+      const change = observe(world, write, unrelayed);
+      if (change) senders.react(change);
+    },
+    onRemoval(flow): void {
+      world.count('record removed by retention');
+      world.note(flow, { is: 'record', isRemoval: true });
+      senders.reuse(flow);
+    },
   });
   const senders = new Senders(stack);
   const operator = new Operator(stack, senders);
@@ -50,6 +57,7 @@ export async function runSeed(seed: number): Promise<Run> {
   });
   const history = {
     skewMs: world.skewMs,
+    retentionMs: world.retentionMs,
     attemptsPerStep: ATTEMPTS_PER_STEP,
     declared: deploys.declared,
     calmAtMs: world.calmAtMs,
@@ -58,7 +66,7 @@ export async function runSeed(seed: number): Promise<Run> {
     looks: world.looks,
     flows: world.flows,
   };
-  if (!cameToRest || !random.chance(0.2)) return { history, tally: world.tally, cameToRest };
+  if (!cameToRest || world.retentionMs || !random.chance(0.25)) return { history, tally: world.tally, cameToRest };
 
   // Most rules speak of flows that are kept, so they judge the history up to here. Then the faults come back.
   const kept = new Map([...world.flows].map(([flow, facts]) => [flow, [...facts]]));
@@ -68,7 +76,7 @@ export async function runSeed(seed: number): Promise<Run> {
   for (const flow of random.shuffled([...kept.keys()]).slice(0, OLD_FLOWS_ERASED))
     senders.erase(flow, random.between(5000, 30_000));
   for (let index = 0; index < NEW_FLOWS_ERASED; index++)
-    senders.beginDoomed(`${random.pick(TOP_CHOICES)}/x${index}`);
+    senders.beginDoomed(`${index === 0 ? 'watch' : random.pick(TOP_CHOICES)}/x${index}`);
   const ending = await runToTheEnd(world, new Operator(stack, senders));
   stack.table.takeStock();
   // A run's size counts only the flows that every rule judges.

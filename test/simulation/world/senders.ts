@@ -18,6 +18,7 @@ export class Senders {
   readonly #stack: Stack;
   readonly #world: World;
   readonly #doomed = new Set<string>();
+  readonly #reused = new Set<string>();
   readonly #begun: string[] = [];
   readonly #sent = new Map<string, Sendable[]>();
   readonly #refusedStarts: [string, Sendable][] = [];
@@ -36,13 +37,32 @@ export class Senders {
     if (random.chance(flow.startsWith('plain/') ? 0.1 : 0.4))
       this.#burst(flow, startsInMs - random.anyScale(8000));
     if (random.chance(0.05)) this.later(startsInMs - random.between(0, 3000), flow, this.#newOperation());
-    timeline.after(startsInMs, () => {
+    this.#start(flow, startsInMs);
+  }
+
+  /** Once retention has removed a flow, its id may start afresh, and meet what was sent to its last use. */
+  reuse(flow: string): void {
+    const { random, timeline } = this.#world;
+    const sent = this.#sent.get(flow)?.filter(({ via }) => via !== 'link') ?? [];
+    this.#sent.set(flow, sent);
+    this.links.outdate(flow);
+    if (!this.#begun.includes(flow) || this.#reused.has(flow) || !random.chance(0.3)) return;
+    this.#reused.add(flow);
+    const startsInMs = random.anyScale(2000);
+    this.#start(flow, startsInMs);
+    for (const event of random.shuffled(sent.filter(({ kind }) => kind === 'event')).slice(0, 3))
+      timeline.after(startsInMs + random.anyScale(2000), () => this.#send(flow, event));
+  }
+
+  #start(flow: string, inMs: number): void {
+    const { random, timeline } = this.#world;
+    timeline.after(inMs, () => {
       const wait = random.pick([
         {},
         { timeoutMs: random.pick(TIMEOUTS_MS) },
         { deadlineMs: timeline.nowMs + 3000 + random.pick(TIMEOUTS_MS) },
       ]);
-      const start: Sendable = { kind: 'start', via: 'http', id: 'start', note: 'private-input', ...wait };
+      const start: Sendable = { kind: 'start', via: 'http', id: `start-${this.#world.nextSerial()}`, note: 'private-input', ...wait };
       this.#send(flow, start);
       if (random.chance(0.1)) this.later(random.anyScale(2000), flow, start);
     });
@@ -161,6 +181,9 @@ export class Senders {
         this.command(flow, 'deadline', random.anyScale(2000), random.pick(TIMEOUTS_MS));
     }
     if (is.status === same?.status) return;
+    // The children of an earlier round may still be open when this one ends.
+    if (this.#doomed.has(flow) && is.number > 1 && !is.winner && random.chance(0.7))
+      this.later(random.anyScale(500), flow, this.#newOperation());
     if (this.#doomed.has(flow) && (['completed', 'failed'].includes(is.status) || random.chance(0.1)))
       this.erase(flow, random.anyScale(5000));
     if (is.status === 'failed' && random.chance(0.4)) this.command(flow, 'retry', random.anyScale(60_000));
@@ -227,7 +250,7 @@ export class Senders {
     const isForged = via === 'webhook' && random.chance(0.08);
     const flaw = isForged ? 'forged' : random.chance(0.02) ? 'invalid' : undefined;
     const by = someSender(random, lastRound(this.#world, flow));
-    return this.#withNote({ kind: 'event', via, id, channel, by, flaw });
+    return this.#withNote({ kind: 'event', via, id, channel, by, flaw, prefersBus: random.chance(0.3) });
   }
 
   #withNote(event: Sendable): Sendable {
@@ -251,7 +274,7 @@ export class Senders {
       ] as const);
       this.#send(flow, { ...request, ...change });
     } else if (request.kind === 'start' && random.chance(0.2)) {
-      this.#send(flow, { ...request, id: 'other start', note: 'private-other' });
+      this.#send(flow, { ...request, id: `other ${request.id.replace('other ', '')}`, note: 'private-other' });
     } else this.#send(flow, request);
   }
 

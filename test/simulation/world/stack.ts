@@ -20,6 +20,7 @@ import { type Caller, callFor, type Services } from '../aws/services.ts';
 import { Sqs } from '../aws/sqs.ts';
 import { Shard } from '../aws/stream.ts';
 import { Table, type Write } from '../aws/table.ts';
+import { expireLater } from '../aws/time-to-live.ts';
 import { Invocation } from './invocation.ts';
 import { recordingTelemetry } from './telemetry.ts';
 import type { World } from './world.ts';
@@ -34,13 +35,14 @@ const ENVIRONMENT = {
   [VARIABLES.eventQueueUrl]: 'events',
   [VARIABLES.timerQueueUrl]: 'timers',
   [VARIABLES.stepQueueUrl]: 'steps',
-  [VARIABLES.retentionSeconds]: undefined,
 };
 
-function environmentsOf(bus: string | undefined): Record<FunctionName, Runtime['environment']> {
+function environmentsOf({ random, retentionMs }: World): Record<FunctionName, Runtime['environment']> {
+  const bus = random.chance(0.15) ? 'bus' : undefined;
   const of = (name: string): object => ({
     ...ENVIRONMENT,
     [VARIABLES.eventBus]: bus,
+    [VARIABLES.retentionSeconds]: retentionMs && String(retentionMs / 1000),
     [VARIABLES.deadLetterQueueUrl]: `${name} dead`,
   });
   return Object.fromEntries(Object.keys(FUNCTIONS).map((name) => [name, of(name)])) as never;
@@ -51,6 +53,12 @@ interface Wired extends Consumer {
   readonly caller: Required<Pick<Caller, 'onSuccess'>>;
   readonly runtime: Runtime;
   readonly engine: Engine;
+}
+
+export interface Watcher {
+  onWrite(write: Write, unrelayed?: true): void;
+  /** Retention has removed the flow's record. */
+  onRemoval(flow: string): void;
 }
 
 /** The five functions on the simulated services, wired as in `functions/`. */
@@ -64,14 +72,18 @@ export class Stack implements Services {
   release!: Implementations;
   readonly #environments: Record<FunctionName, Runtime['environment']>;
 
-  constructor(world: World, onWrite: (write: Write, unrelayed?: true) => void) {
+  constructor(world: World, { onWrite, onRemoval }: Watcher) {
     this.world = world;
-    this.#environments = environmentsOf(world.random.chance(0.15) ? 'bus' : undefined);
+    this.#environments = environmentsOf(world);
     this.shards = [0, 1].map(() => new Shard(world, (records, onEnd) => this.#relay(records, onEnd)));
     this.table = new Table(world, (write) => {
       // Lambda runs several batches of a shard at once, and keeps only each item's changes in order.
       const key = Buffer.from(`${write.flow}${(write.after ?? write.before)?.sk?.S}`);
       const shard = this.shards[key.reduce((sum, byte) => sum + byte) % this.shards.length];
+      expireLater(this, write, () => {
+        onRemoval(write.flow);
+        shard?.append({ before: write.after });
+      });
       if (shard?.loses(write)) return onWrite(write, true);
       onWrite(write);
       shard?.append(write);

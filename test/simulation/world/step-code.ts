@@ -19,6 +19,7 @@ interface Context extends CommonContext {
     readonly eventId: string;
     readonly via?: string;
     readonly reason?: string;
+    readonly receivedAt: string;
   };
   readonly outputs?: Record<string, unknown>;
   readonly deadline?: string;
@@ -67,6 +68,7 @@ export function stepCode(world: World, senders: Senders, targets: readonly strin
       untilMs: invocation.endsAtMs,
       isHook: hook && true,
       reason: context.event?.reason,
+      missedAtMs: context.event && Date.parse(context.event.receivedAt),
       via: about?.via,
       eventId: about?.eventId ?? undefined,
       channel: about?.channel,

@@ -1,9 +1,9 @@
 import type { Fact, Look, Unstamped } from '../checker/history.ts';
 import { type Counted, emptyTally, FAULTS, type Fault } from '../tally.ts';
-import { ENDPOINT, isRoutedSeed } from './provider.ts';
 import { Random } from './random.ts';
 import { Timeline } from './timeline.ts';
 
+export const ENDPOINT = 'provider';
 const START_MS = Date.UTC(2027, 0, 4);
 
 /** What all parts of one seed's run share: time, chance, the weather and the record of what happened. */
@@ -16,6 +16,10 @@ export class World {
   readonly skewMs: number;
   /** Set where deliveries are routed. */
   readonly endpoint: string | undefined;
+  /** Absent where records are kept for ever. */
+  readonly retentionMs: number | undefined;
+  /** How likely a step is to start a child flow. */
+  readonly childChance: number;
   calmAtMs: number;
   readonly #weights: ReadonlyMap<Fault, number>;
   #serial = 0;
@@ -23,8 +27,10 @@ export class World {
   constructor(seed: number) {
     const random = new Random(seed);
     this.random = random;
-    this.endpoint = isRoutedSeed(seed) ? ENDPOINT : undefined;
+    this.endpoint = random.chance(0.15) ? ENDPOINT : undefined;
     this.skewMs = random.pick([0, 0, 20, 400, 2000]);
+    this.retentionMs = random.chance(0.15) ? random.pick([1, 1, 25]) * 86_400_000 : undefined;
+    this.childChance = random.chance(this.retentionMs ? 0.4 : 0.1) ? 0.3 : 0.04;
     this.calmAtMs = START_MS + random.pick([90_000, 3_600_000, 3_600_000, 400 * 86_400_000]);
     // Each seed has its own mix, since a fault that is always there hides the cases that need its absence.
     this.#weights = new Map(FAULTS.map((fault) => [fault, random.pick([0, 0.3, 1, 1, 3])]));
