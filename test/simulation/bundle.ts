@@ -11,7 +11,7 @@ const simulatedSdk: Plugin = {
 };
 
 /** The product's source and the simulation as one script, with these edits made to the source's text. */
-export async function bundle(edits: readonly Edit[]): Promise<string> {
+export async function bundle(entry: string, edits: readonly Edit[] = []): Promise<string> {
   const edited = new Map<string, string>();
   for (const { file, from, to } of edits) {
     const path = pathOf(`../../${file}`);
@@ -27,7 +27,7 @@ export async function bundle(edits: readonly Edit[]): Promise<string> {
       ),
   };
   const { outputFiles } = await build({
-    entryPoints: [pathOf('worker.ts')],
+    entryPoints: [pathOf(entry)],
     bundle: true,
     write: false,
     platform: 'node',

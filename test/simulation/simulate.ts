@@ -1,10 +1,9 @@
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
 import { bundle } from './bundle.ts';
 import type { RuleName } from './checker/check.ts';
 import type { Edit } from './mutations.ts';
 import { FLOWS_PER_SEED, type Report } from './report.ts';
 import { addTally, emptyTally } from './tally.ts';
+import { runInThread } from './thread.ts';
 import type { Share } from './worker.ts';
 
 export interface Options {
@@ -22,7 +21,7 @@ export interface Options {
 
 export async function simulate(options: Options): Promise<Report> {
   const { flows, seed, workers = 1, edits = [], maxFailures = 1, withDigests = false, onlyRule } = options;
-  const script = await bundle(edits);
+  const script = await bundle('worker.ts', edits);
   const seeds = Array.from({ length: Math.ceil(flows / FLOWS_PER_SEED) }, (_, index) => seed + index);
 
   const threads = Array.from({ length: workers }, (_, worker) => {
@@ -32,17 +31,9 @@ export async function simulate(options: Options): Promise<Report> {
       withDigests,
       onlyRule,
     };
-    // Nearly all that a seed allocates dies with it, so a roomy young generation saves most collections.
-    return new Worker(script, {
-      eval: true,
-      execArgv: [],
-      workerData: share,
-      resourceLimits: { maxYoungGenerationSizeMb: 192 },
-    });
+    return runInThread<Report>(script, share);
   });
-  const reports = await Promise.all(
-    threads.map(async (thread) => (await once(thread, 'message'))[0] as Report),
-  ).finally(() => Promise.all(threads.map((thread) => thread.terminate())));
+  const reports = await Promise.all(threads);
 
   const tally = emptyTally();
   for (const report of reports) addTally(tally, report.tally);

@@ -42,6 +42,7 @@ export const FEATURES = [
   'reminder ran after the arming',
   'reminder ran for a recipient',
   'event dead-lettered',
+  'event moved to the retry queue',
   'event out of receives',
   'job out of receives',
   'event redriven',

@@ -5,7 +5,7 @@ import type { Place } from './queue-counts.ts';
 
 export type MessageAttributes = Readonly<Record<string, { DataType: string; StringValue: string }>>;
 
-/** What stays with a message when SQS moves it to a dead-letter queue. */
+/** What stays with a message when SQS moves it to another queue. */
 export interface Content {
   readonly flow: string;
   readonly id: string;
@@ -16,6 +16,8 @@ export interface Content {
   readonly hops: number;
   /** The request that it carries, if it is an event. */
   readonly ask?: Omit<FactOf<'asked'>, 'atMs'>;
+  /** Every delivery is throttled while the faults last. */
+  isStarved?: boolean;
 }
 
 export interface Message extends Content {
@@ -25,8 +27,6 @@ export interface Message extends Content {
   firstReceivedAtMs?: number;
   /** The receives that Lambda used up without running the function. */
   throttled: number;
-  /** Every delivery is throttled while the faults last. */
-  isStarved?: boolean;
   /** Its handler has sent a copy to the dead-letter queue. */
   isRefused?: true;
   reappearance?: Appointment;

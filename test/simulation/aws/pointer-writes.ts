@@ -1,5 +1,6 @@
-import type { Caller, Services } from './services.ts';
-import type { TableRequest } from './table.ts';
+import type { World } from '../world/world.ts';
+import type { Caller } from './caller.ts';
+import type { Table, TableRequest } from './table.ts';
 
 interface Entry {
   readonly PutRequest?: TableRequest;
@@ -12,7 +13,7 @@ export interface BatchWrite {
 
 /** Only pointers are written in batches. A throttled batch leaves some of its entries undone. */
 export function writePointers(
-  { world, table }: Services,
+  { world, table }: { world: World; table: Table },
   { RequestItems }: BatchWrite,
   caller: Caller | undefined,
 ): object {

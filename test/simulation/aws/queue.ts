@@ -31,15 +31,15 @@ export class Queue {
     return this.#byId.size === 0;
   }
 
-  holdsEventFor(flow: string): boolean {
-    return [...this.#byId.values()].some((message) => message.ask && message.flow === flow);
+  get messages(): Message[] {
+    return [...this.#byId.values()];
   }
 
   get isReady(): boolean {
     return this.#ready.length > 0;
   }
 
-  send({ flow, id, body, attributes, sentAtMs, hops, ask }: Content, delayMs: number = 0): void {
+  send({ flow, id, body, attributes, sentAtMs, hops, ask, isStarved }: Content, delayMs: number = 0): void {
     const world = this.#world;
     const { random, timeline } = world;
     const message: Message = { flow, id, body, attributes, sentAtMs, hops, ask, receives: 0, throttled: 0 };
@@ -62,7 +62,7 @@ export class Queue {
       timeline.after(waitMs + random.anyScale(LATEST_MS), () => this.#offer(message));
     // A parent's look at its child matters most when it comes after the child's retention.
     const jobChance = world.retentionMs && body.includes('"turn":0') ? 0.1 : 0.0004;
-    message.isStarved = world.strikes('message starved', ask ? 0.006 : jobChance, flow);
+    message.isStarved = isStarved ?? world.strikes('message starved', ask ? 0.006 : jobChance, flow);
   }
 
   receive(limit: number, hiddenSeconds: number): Message[] {

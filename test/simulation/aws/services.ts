@@ -1,6 +1,6 @@
 import type { Call } from '../world/invocation.ts';
 import type { World } from '../world/world.ts';
-import type { Message } from './message.ts';
+import type { Caller } from './caller.ts';
 import { writePointers } from './pointer-writes.ts';
 import type { ScheduleRequest, Schedules } from './schedules.ts';
 import type { Command } from './sdk.ts';
@@ -14,15 +14,6 @@ export interface Services {
   readonly sqs: Sqs;
 }
 
-export interface Caller {
-  /** The messages that it was invoked with, or has received. */
-  readonly inHand: Message[];
-  /** The HTTP request that it serves. */
-  readonly call?: number;
-  /** To be called if it handles all its messages. */
-  readonly onSuccess?: (() => void)[];
-}
-
 /** What an SDK command does. */
 export function callFor(services: Services, { name, input }: Command, caller: Caller): Call {
   const { world, table, schedules, sqs } = services;
@@ -30,7 +21,7 @@ export function callFor(services: Services, { name, input }: Command, caller: Ca
     case 'GetItem':
       return { name, flow: flowIn(input), isWrite: false, perform: () => table.get(input) };
     case 'Query':
-      return { name, isWrite: false, perform: () => table.query(input) };
+      return { name, isWrite: false, perform: () => table.query(input, caller.call) };
     case 'Scan':
       return { name, isWrite: false, perform: () => table.scan(input) };
     case 'PutItem':
@@ -62,7 +53,7 @@ export function callFor(services: Services, { name, input }: Command, caller: Ca
       return { name, isWrite: true, perform };
     }
   }
-  const call = sqs.callFor(name, input, caller.inHand);
+  const call = sqs.callFor(name, input, caller);
   if (call) return call;
   throw new Error(`The simulation has no service for ${name}.`);
 }

@@ -1,12 +1,14 @@
-import { FUNCTIONS } from '../../../lib/aws/topology.ts';
+import { EVENT_RECEIVES, FUNCTIONS } from '../../../lib/aws/topology.ts';
 import type { Call } from '../world/invocation.ts';
 import type { World } from '../world/world.ts';
+import type { Caller } from './caller.ts';
 import { type Content, type Message, type MessageAttributes, replyOf } from './message.ts';
 import { Queue } from './queue.ts';
+import type { Place } from './queue-counts.ts';
 
 export const SOURCES = ['events', 'timers', 'steps'] as const;
 export type Source = (typeof SOURCES)[number];
-export type QueueUrl = Source | `${Source | 'relay'} dead`;
+export type QueueUrl = Source | 'retries' | `${Source | 'relay'} dead`;
 
 const MAX_LAG_MS = 60_000;
 
@@ -31,6 +33,9 @@ export class Sqs {
   readonly queues: Readonly<Record<QueueUrl, Queue>>;
   /** Called when a message reaches a dead-letter queue, which sets off an alarm. */
   onDeadLetter?: (url: QueueUrl, flow: string) => void;
+  /** How far behind the next count is. */
+  someLagMs = (): number =>
+    this.#world.strikes('counts lagged', 0.1) ? this.#world.random.anyScale(MAX_LAG_MS) : 0;
   readonly #world: World;
 
   constructor(world: World) {
@@ -42,7 +47,14 @@ export class Sqs {
         onExhausted: (message) => this.#park(name, message),
       });
     this.queues = {
-      events: source('events'),
+      events: new Queue(world, {
+        maxReceiveCount: EVENT_RECEIVES,
+        onExhausted: (message) => {
+          world.count('event moved to the retry queue');
+          this.queues.retries.send(message);
+        },
+      }),
+      retries: source('events'),
       timers: source('timers'),
       steps: source('steps'),
       'events dead': new Queue(world),
@@ -50,16 +62,6 @@ export class Sqs {
       'steps dead': new Queue(world),
       'relay dead': new Queue(world),
     };
-    // Other flows' events can keep the queue from ever being seen empty. That is no fault, and outlasts them.
-    if (world.random.chance(0.06)) {
-      const { counts } = this.queues.events;
-      const { timeline, random } = world;
-      world.count('steady traffic on the event queue');
-      counts.move(timeline.nowMs, undefined, 'inFlight');
-      timeline.after(random.pick([120_000, 4 * 86_400_000]), () =>
-        counts.move(timeline.nowMs, 'inFlight', undefined),
-      );
-    }
   }
 
   send(url: QueueUrl, content: Partial<Content> & { body: string }, delayMs?: number): void {
@@ -73,11 +75,11 @@ export class Sqs {
   }
 
   holdsEventFor(flow: string): boolean {
-    return this.queues.events.holdsEventFor(flow);
+    const { events, retries } = this.queues;
+    return [...events.messages, ...retries.messages].some((message) => message.flow === flow);
   }
 
-  /** `inHand` are the messages that the caller was invoked with, or has received. */
-  callFor(name: string, request: Request, inHand: Message[]): Call | undefined {
+  callFor(name: string, request: Request, { inHand, call = 0 }: Caller): Call | undefined {
     const queue = this.queues[request.QueueUrl];
     switch (name) {
       case 'SendMessage': {
@@ -100,7 +102,7 @@ export class Sqs {
         return { name, flow: queue.byReceipt(request.ReceiptHandle)?.flow, isWrite: true, perform };
       }
       case 'GetQueueAttributes':
-        return { name, isWrite: false, perform: () => this.#count(request) };
+        return { name, isWrite: false, perform: () => this.#count(request, call) };
       default:
         return undefined;
     }
@@ -151,13 +153,23 @@ export class Sqs {
     this.onDeadLetter?.(`${source} dead`, flow);
   }
 
-  #count({ QueueUrl: url, AttributeNames }: Request): object {
+  #count({ QueueUrl: url, AttributeNames }: Request, call: number): object {
     const world = this.#world;
     const atMs = world.timeline.nowMs;
-    const asOfMs = atMs - (world.strikes('counts lagged', 0.1) ? world.random.anyScale(MAX_LAG_MS) : 0);
-    const { visible, inFlight, delayed } = this.queues[url].counts.asOf(asOfMs);
-    if (url === 'events' && visible + inFlight + delayed > 0) world.count('timeout waited for the queue');
-    if (url === 'events') world.looks.push({ atMs, asOfMs, count: visible + inFlight + delayed });
+    const { counts, messages } = this.queues[url];
+    const { visible, inFlight, delayed } = counts.asOf(atMs - this.someLagMs());
+    if (url === 'events' || url === 'retries') {
+      const truth = counts.asOf(atMs);
+      const callsIn = (place: Place): number[] =>
+        messages.flatMap((each) => (each.place === place && each.ask?.call) || []);
+      if (visible + inFlight > 0) world.count('timeout waited for the queue');
+      world.counts.push({
+        ...{ call, queue: url, atMs, visible, inFlight },
+        hasLagged: visible !== truth.visible || inFlight !== truth.inFlight || undefined,
+        visibleCalls: callsIn('visible'),
+        inFlightCalls: callsIn('inFlight'),
+      });
+    }
     const all = Object.entries({
       ApproximateNumberOfMessages: `${visible}`,
       ApproximateNumberOfMessagesNotVisible: `${inFlight}`,

@@ -23,7 +23,7 @@ export interface Write {
   readonly before: Attributes | undefined;
   readonly after: Attributes;
   readonly isUpdate: boolean;
-  /** The HTTP request whose handler made it. */
+  /** The HTTP request whose handler made it, or the timer's invocation. */
   readonly call?: number;
 }
 
@@ -52,13 +52,15 @@ export class Table {
   }
 
   /** An erasure is the only reader of pointers here, and takes them in any order. */
-  query(request: TableRequest): Page {
+  query(request: TableRequest, call?: number): Page {
     if (request.IndexName) return this.#queryIndex(request);
     const {
       ':partition': pointers,
       ':flow': flow = pointers,
       ':kind': kind,
     } = request.ExpressionAttributeValues ?? {};
+    if (call && kind?.S === 'entry/' && !request.ExclusiveStartKey)
+      this.#world.note(flow?.S ?? '', { is: 'listed', call });
     return this.#page(request, `${flow?.S} ${kind?.S ?? ''}`, QUERY_PAGE);
   }
 

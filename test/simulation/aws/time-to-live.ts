@@ -9,7 +9,11 @@ const QUIET_MS = 3_600_000;
  * Removes a record some time after it has expired. That waits until no request for its flow is under way, so that
  * the checker can tell which use of the id each request met.
  */
-export function expireLater({ world, table, sqs }: Services, { flow, after }: Write, onRemoval: () => void): void {
+export function expireLater(
+  { world, table, sqs }: Services,
+  { flow, after }: Write,
+  onRemoval: () => void,
+): void {
   const { timeline, random } = world;
   if (!world.retentionMs || !after.ttl || after.sk?.S !== 'flow') return;
   const remove = (): void => {

@@ -50,8 +50,17 @@ export const branchRuns: Rule = (story, broken) => {
     broken(`Round ${atEnd.number} did not complete after a retry.`);
 };
 
+/** An attempt whose time is up may run beside its retry, so it must not reach any flow. */
+export const overrunStepsAreRefused: Rule = ({ all }, broken) => {
+  for (const { id, call } of all.asked.filter(({ flaw }) => flaw === 'overrun'))
+    if (all.answered.some((answer) => answer.call === call && !answer.refused))
+      broken(`${id} was taken from a step that had overrun.`);
+};
+
 function failuresOf({ writes }: RoundStory): RoundWrite[] {
-  return pairs(writes).flatMap(([was, is]) => (was.round.status !== 'failed' && is.round.status === 'failed' ? [is] : []));
+  return pairs(writes).flatMap(([was, is]) =>
+    was.round.status !== 'failed' && is.round.status === 'failed' ? [is] : [],
+  );
 }
 
 /** Whether the round has failed at a step whose child's outcome was stranded until retention took the child. */
@@ -129,5 +138,7 @@ function childOf(
   byMs: number,
 ): FactOf<'record'>['round'] {
   const facts = history.flows.get(`${choice}/child~${key}`) ?? [];
-  return facts.findLast((fact): fact is FactOf<'record'> => fact.is === 'record' && !!fact.round && fact.atMs <= byMs)?.round;
+  return facts.findLast(
+    (fact): fact is FactOf<'record'> => fact.is === 'record' && !!fact.round && fact.atMs <= byMs,
+  )?.round;
 }

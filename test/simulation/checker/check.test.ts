@@ -46,6 +46,7 @@ import {
 // A case is a list of facts, or those and what else the history holds.
 const judged = (given) => (given.facts ? judge(given.facts, given) : judge(given));
 
+const removal = { is: 'record', isRemoval: true };
 const late = { ...reject, receivedAtMs: 1000 };
 const hold = { ...accept, untilMs: 5100 };
 
@@ -63,7 +64,7 @@ const GOOD = {
   'a lost reply whose write did not': [record(), asked(1, accept), expired(3000)],
   'a timeout that is early by no more than the skew': {
     facts: [record(), expired(2990)],
-    looks: [look(2990)],
+    counts: look(2990),
   },
   'a late event, while its round is closing': [
     record(),
@@ -73,11 +74,33 @@ const GOOD = {
   ],
   'an event that lagging counts did not show': {
     facts: [record(), asked(2, queued), expired(3000), ...overtaken],
-    looks: [look(3000, 0, 50)],
+    counts: look(3000, { hasLagged: true, inFlightCalls: [2] }),
   },
   'an event that outlasted the grace': {
     facts: [record(), asked(2, queued), woke(3000), expired(903_000), ...overtaken],
-    looks: [look(3000, 1)],
+    counts: look(3000, { visible: 1 }),
+  },
+  'an event that Lambda passed over for as many others': {
+    facts: [record(), asked(2, queued), woke(3000), expired(91_000), ...overtaken],
+    counts: [3000, 91_000].flatMap((atMs) => look(atMs, { visible: 1, inFlight: 1, visibleCalls: [2] })),
+  },
+  'a request that was stored only after the timer had read the entries': [
+    record(),
+    asked(2, reject),
+    { is: 'listed', call: 3000, atMs: 3000 },
+    entry(reject),
+    expired(3000),
+    ...missed(reject, 'expired', 'timeout', { reason: 'overtaken' }),
+    logged('overtaken', { eventId: 'e2' }),
+  ],
+  'an id that starts afresh after its retention': {
+    facts: [1, 2].flatMap((call) => [
+      asked(call, reject),
+      { ...rejected(), expiresAtMs: 86_400_100 },
+      told(call, 'won', 'reject'),
+      removal,
+    ]),
+    retentionMs: 86_400_000,
   },
   'an event that is put off, with an alarm': {
     facts: [
@@ -129,6 +152,16 @@ const BAD = {
     'nobody asked for': [record({ deadlineMs: Infinity })],
     'moved without a timely request': [record(), expired(2000, { deadlineMs: 2000 })],
     'long after its deadline': [record(), expired(3_600_000)],
+    'with no fault to blame': {
+      facts: [record(), woke(3000), expired(180_000)],
+      counts: [3000, 180_000].flatMap((atMs) => look(atMs, { inFlight: 20 })),
+      calmAtMs: -3_600_000,
+    },
+    'Round 2 has a deadline': [
+      { ...start(1), deadlineMs: 1500 },
+      record({ rules: REPEATING, deadlineMs: 1500 }, { call: 1 }),
+      secondRound({ armedAtMs: 600 }),
+    ],
   },
   'the deadline decides': {
     'timed out early': [record(), expired(989)],
@@ -139,9 +172,18 @@ const BAD = {
     ],
     'never received it so': [record(), asked(2, { ...reject, receivedAtMs: 1500 }), rejected()],
     'timely candidate stood': [candidate(reject), expired(1000, { rules: TIED })],
-    'before the event queue was seen empty': {
-      facts: [record(), woke(3000), expired(902_000)],
-      looks: [look(2000), look(3000, 1)],
+    'before a slow request could land': { facts: [record(), expired(2000)], counts: look(2000) },
+    'before the queues were seen clear': {
+      facts: [record(), woke(3000), expired(91_000)],
+      counts: [...look(3000, { inFlight: 1 }), ...look(91_000, {}, { inFlight: 1 })],
+    },
+    'timed out within its grace': {
+      facts: [record(), woke(3000), expired(62_000)],
+      counts: [3000, 62_000].flatMap((atMs) => look(atMs, { inFlight: 1 })),
+    },
+    'e2 came in time, and the timeout': {
+      facts: [record(), asked(2, queued), entry(queued), woke(3000), expired(903_000), ...overtaken],
+      counts: look(3000, { visible: 1 }),
     },
     'ruled late without an alarm': [
       record(),
@@ -298,6 +340,12 @@ const BAD = {
       rejected({ rules: REMINDING }),
       began('remind', { isHook: true, sinceMs: 500, atMs: 500, deadlineMs: 1000 }),
     ],
+    'had passed when it was set': [
+      record({ rules: REMINDING }),
+      { ...move(1, 600), timeoutMs: 300 },
+      record({ rules: REMINDING, deadlineMs: 900, moves: 1 }, { call: 1 }),
+      began('remind', { isHook: true, atMs: 700, deadlineMs: 900 }),
+    ],
     'held more than 25': [{ is: 'record', holds: Array(26).fill(hold) }],
     'no outage to blame': [record(), { is: 'parked', receives: 100, throttled: 3 }],
     'taken for a miss': [...accepted, began('noteMiss', { isHook: true })],
@@ -328,7 +376,12 @@ const BAD = {
   'safe by default': {
     'was let in': [record(), asked(1, accept, { flaw: 'forged' }), told(1, 'won', 'accept')],
     'was stored': [record(), asked(2, reject, { flaw: 'forged' }), rejected()],
-    'no retention set': [record({}, { expires: true })],
+    'no retention set': [record({}, { expiresAtMs: 5000 })],
+    'expires while it is waiting': { facts: [record({}, { expiresAtMs: 2e8 })], retentionMs: 86_400_000 },
+    'expires too soon': {
+      facts: [entry(reject, 'lost', 'accept', { expiresAtMs: 2e8 })],
+      retentionMs: 86_400_000,
+    },
     'payload or a secret': [logged('decided', { line: '{"note":"private-e1"}' })],
   },
   'pointers follow the record': {

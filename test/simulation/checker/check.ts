@@ -1,15 +1,15 @@
-import { branchRuns } from './branch-runs.ts';
+import { branchRuns, overrunStepsAreRefused } from './branch-runs.ts';
 import { cancelsEndFlows } from './cancels.ts';
 import { deadlineDecides } from './deadline-decides.ts';
 import { declaredOrder } from './declared-order.ts';
 import { deploysLeaveWaits } from './deploys.ts';
 import { erasureIsAskedFor, erasureLeavesNothing } from './erasure.ts';
-import { lateCopiesAlarm, timeoutWaits } from './fair-close.ts';
+import { lateCopiesAlarm, timelyEventsAreAwaited, timeoutWaits } from './fair-close.ts';
 import { waitingIsFree } from './free-waiting.ts';
 import type { Fact, History } from './history.ts';
 import { holdsAreBounded } from './holds.ts';
 import { hooksRun } from './hooks-run.ts';
-import { invitationsAreKept, replacedLinksAreDead } from './invitations.ts';
+import { answersFollowInvitations, invitationsAreKept, replacedLinksAreDead } from './invitations.ts';
 import { noEndlessWait } from './no-endless-wait.ts';
 import { oneDecision } from './one-decision.ts';
 import { actsOnItsOwnRound } from './own-round.ts';
@@ -32,11 +32,30 @@ import { deadLettersReturn, truthfulVerdicts } from './truthful-verdicts.ts';
 const RULES = {
   'one decision': [oneDecision, oneResponseEach, quorumDecides],
   'no wait without a deadline': [noEndlessWait],
-  'the deadline decides': [deadlineDecides, responsesAreTimely, timeoutWaits, lateCopiesAlarm],
+  'the deadline decides': [
+    deadlineDecides,
+    responsesAreTimely,
+    timeoutWaits,
+    timelyEventsAreAwaited,
+    lateCopiesAlarm,
+  ],
   'declared order breaks ties': [declaredOrder],
   'senders are told the truth': [truthfulVerdicts, deadLettersReturn, refusalsHaveCause, invitationsAreKept],
-  'repeats change nothing': [repeatsChangeNothing, actsOnItsOwnRound, cancelsEndFlows],
-  'the winning branch runs': [branchRuns, oneChildPerStep, stepsSeeResponses, hooksRun, remindersRun, holdsAreBounded],
+  'repeats change nothing': [
+    repeatsChangeNothing,
+    actsOnItsOwnRound,
+    answersFollowInvitations,
+    cancelsEndFlows,
+  ],
+  'the winning branch runs': [
+    branchRuns,
+    overrunStepsAreRefused,
+    oneChildPerStep,
+    stepsSeeResponses,
+    hooksRun,
+    remindersRun,
+    holdsAreBounded,
+  ],
   'waiting is free': [waitingIsFree],
   'a deploy leaves a wait alone': [deploysLeaveWaits, responsesAreChecked],
   'safe by default': [safeByDefault, recordsAreKept, replacedLinksAreDead],
@@ -62,13 +81,14 @@ export interface Violation {
 export function check(history: History, rules: readonly RuleName[] = RULE_NAMES): Violation[] {
   const violations: Violation[] = [];
   for (const [flow, facts] of history.flows) {
+    const uses: (readonly Fact[])[] = facts.some(isRemoval) ? usesIn(facts) : [];
     const judge = (some: readonly Fact[], applies: (part: Rule) => boolean): void => {
-      const story = storyOf(history, flow, some);
+      const story = storyOf(history, flow, some, uses.slice(0, -1).includes(some));
       for (const rule of rules) {
-        for (const part of RULES[rule].filter(applies)) part(story, (how) => violations.push({ rule, flow, how }));
+        for (const part of RULES[rule].filter(applies))
+          part(story, (how) => violations.push({ rule, flow, how }));
       }
     };
-    const uses = facts.some(isRemoval) ? usesIn(facts) : [];
     for (const use of uses) judge(use, (part) => !ACROSS_USES.includes(part));
     judge(facts, (part) => uses.length === 0 || ACROSS_USES.includes(part));
   }

@@ -2,7 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { roundsBetween } from './arrival.ts';
 import type { Declared, Round } from './history.ts';
 import { standingOf } from './refusals.ts';
-import { checks, LONGEST_INVOCATION_MS, mayLackDefinition, releasesDuring, releasesOfArming } from './releases.ts';
+import {
+  checks,
+  LONGEST_INVOCATION_MS,
+  mayLackDefinition,
+  releasesDuring,
+  releasesOfArming,
+} from './releases.ts';
 import { branchFor, channelIn, type Rule, type Story } from './story.ts';
 
 const ofRules: Rule = (story, broken) => {

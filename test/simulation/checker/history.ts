@@ -63,11 +63,18 @@ export interface Deployed extends Declared {
   readonly replacedAtMs: number;
 }
 
-/** One reading of the event queue's counts. They are those of `asOfMs`, which may be earlier. */
-export interface Look {
+/** What SQS told a timer's invocation of one queue. */
+export interface Count {
+  readonly call: number;
+  readonly queue: 'events' | 'retries';
   readonly atMs: number;
-  readonly asOfMs: number;
-  readonly count: number;
+  readonly visible: number;
+  readonly inFlight: number;
+  /** The numbers are out of date, and differ from the true ones. */
+  readonly hasLagged?: true;
+  /** The events that were really on the queue. */
+  readonly visibleCalls: readonly number[];
+  readonly inFlightCalls: readonly number[];
 }
 
 export interface Request {
@@ -87,7 +94,8 @@ export interface Request {
   readonly replaces?: string;
   readonly timeoutMs?: number;
   readonly deadlineMs?: number;
-  readonly flaw?: 'forged' | 'invalid';
+  /** It is `overrun` if its step sent it after the attempt's time was up. */
+  readonly flaw?: 'forged' | 'invalid' | 'overrun';
 }
 
 /** A recipient's links, or without a name the flow's own. */
@@ -175,6 +183,8 @@ interface Facts {
     readonly receivedAtMs: number;
     /** Of the message that this one is a redrive of. */
     readonly firstReceivedAtMs?: number;
+    /** A pattern finds its channel, which it does not name itself. */
+    readonly isByBus?: true;
   };
   /** For a queue message, that it was deleted. */
   answered: Answer & { readonly call: number };
@@ -189,7 +199,7 @@ interface Facts {
     /** Of a tombstone. */
     readonly erasedAtMs?: number;
     readonly holds?: readonly (Stamped & { readonly untilMs: number })[];
-    /** The HTTP request whose handler wrote it. */
+    /** The HTTP request whose handler wrote it, or the timer's invocation. */
     readonly call?: number;
   };
   /** The table took a write to an event's entry. */
@@ -258,7 +268,9 @@ interface Facts {
   /** `untilMs` is by the clock of the process that sleeps. */
   paused: { readonly call?: number; readonly forMs: number; readonly untilMs: number };
   /** A round's timer was delivered, to an invocation that lives until `untilMs` at most. */
-  woke: { readonly untilMs: number };
+  woke: { readonly call: number; readonly untilMs: number };
+  /** A timer's invocation began to read the flow's entries. */
+  listed: { readonly call: number };
   /** Lambda took a message for part of a loop, and did not run its function. */
   looped: unknown;
   /** A message used up its receives and moved to a dead-letter queue. Without a `call`, it is a job. */
@@ -284,7 +296,7 @@ export interface History {
   readonly restedAtMs: number;
   /** Text that no log may hold. */
   readonly secrets: RegExp;
-  readonly looks: readonly Look[];
+  readonly counts: readonly Count[];
   /** By `choice/id`, in the order in which they happened. */
   readonly flows: ReadonlyMap<string, readonly Fact[]>;
 }

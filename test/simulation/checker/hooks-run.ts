@@ -11,12 +11,14 @@ export const hooksRun: Rule = (story, broken) => {
   // A hook that has not begun in that time never does. The operator's commands take up to a minute.
   const wasHelpedTooLate = (dueAtMs: number): boolean =>
     isStranded(facts) && history.restedAtMs + 60_000 >= dueAtMs + REDELIVERY_MS;
+  const wasRemovedUnhelped =
+    story.isRemoved && (isStranded(facts) || all.logged.some(({ event }) => event === 'dead-letter'));
 
   for (const { number, rules, armed } of rounds.values()) {
     // A repair starts only what the present round needs.
     const isPastRepair = armed.unrelayed && rounds.has(number + 1);
     const isOwn = ({ step, round }: FactOf<'began'>): boolean => step === rules.onArmed && round === number;
-    const hasLapsed = wasHelpedTooLate(armed.round.armedAtMs) && !runs.some(isOwn);
+    const hasLapsed = (wasHelpedTooLate(armed.round.armedAtMs) && !runs.some(isOwn)) || wasRemovedUnhelped;
     if (rules.onArmed && !isPastRepair && !hasLapsed && !done.some(isOwn))
       broken(`${rules.onArmed} never ran for round ${number}.`);
   }

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { firstReceivedAtMs } from './arrival.ts';
 import type { Recipient, Round } from './history.ts';
 import { isSamePerson, named, responseOf, senderIn, stateAt } from './panel.ts';
-import { type Placed, pairs, type Rule, type Story } from './story.ts';
+import { countings } from './quorums.ts';
+import { type Placed, pairs, type RoundStory, type Rule, type Story } from './story.ts';
 
 /** Whether the list itself gives a cause to refuse this invitation. */
 export function cannotInvite(round: Round, { invite, replaces }: Placed<'asked'>): boolean {
@@ -35,6 +37,35 @@ export const invitationsAreKept: Rule = ({ all, rounds }, broken) => {
         came.every(({ name, seat }) => isSamePerson(name, ask.invite) && !seats.has(seat));
       if (!isDone) broken(`${ask.id} did something else to the recipients than it asked for.`);
     }
+  }
+};
+
+// An invitation and the answer to it may be stamped by different machines.
+const INVITATION_SKEW_MS = 1000;
+
+/** Whether AWS had an answer by name before the invitation that last put its sender on the list, by that place. */
+export function precedesInvitation(
+  { all }: Story,
+  round: RoundStory,
+  ask: Placed<'asked'>,
+  place: number,
+): boolean {
+  const joined = pairs(round.writes).findLast(
+    ([was, is]) => is.place < place && !named(was.round, ask.by) && named(is.round, ask.by),
+  );
+  const invitation = joined && all.asked.find(({ call }) => call === joined[1].call);
+  return (
+    ask.via !== 'link' &&
+    !!invitation &&
+    firstReceivedAtMs(ask) < invitation.receivedAtMs - INVITATION_SKEW_MS
+  );
+}
+
+export const answersFollowInvitations: Rule = (story, broken) => {
+  for (const { ask, write } of countings(story)) {
+    const round = story.rounds.get(write.round.number);
+    if (ask && round && precedesInvitation(story, round, ask, write.place))
+      broken(`${ask.id} was counted, though it came before its sender was invited.`);
   }
 };
 

@@ -1,6 +1,8 @@
-import { graceOf, looksFor, TIMER_DELAY_MS } from './fair-close.ts';
+import { firstLookAtMs, graceOf, isEmpty, isHealthy, looksFor } from './looks.ts';
 import { releasesOfArming } from './releases.ts';
-import { isOverdue, isStranded, pairs, type Rule } from './story.ts';
+import { isOverdue, isStranded, pairs, type RoundStory, type Rule, type Story } from './story.ts';
+
+const MAX_DELAY_BY_TRAFFIC_MS = 120_000;
 
 export const noEndlessWait: Rule = (story, broken) => {
   const { history, facts, all, rounds } = story;
@@ -9,14 +11,15 @@ export const noEndlessWait: Rule = (story, broken) => {
   let callersMs: number | undefined;
 
   for (const round of rounds.values()) {
-    const { number, rules, armed, writes, decided, last } = round;
+    const { number, rules, armed, writes, decided } = round;
     const { armedAtMs, deadlineMs } = armed.round;
     const arming = all.asked.find(({ call }) => call === armed.call);
     callersMs = arming?.timeoutMs ?? callersMs;
     const allowed = releasesOfArming(story, round).map(
       ({ timeoutMs }) => arming?.deadlineMs ?? armedAtMs + (callersMs ?? timeoutMs),
     );
-    if (allowed.length > 0 && !allowed.includes(deadlineMs)) broken(`Round ${number} has a deadline that nobody asked for.`);
+    if (allowed.length > 0 && !allowed.includes(deadlineMs))
+      broken(`Round ${number} has a deadline that nobody asked for.`);
 
     for (const [{ round: was }, { round: is }] of pairs(writes)) {
       if (is.deadlineMs === was.deadlineMs) continue;
@@ -33,8 +36,8 @@ export const noEndlessWait: Rule = (story, broken) => {
       broken(`Round ${number} waits past its grace.`);
 
     if (decided && isStranded(facts)) continue;
-    const mayWaitMs = looksFor(story, round).some(({ count }) => count > 0) ? graceOf(rules) : 0;
-    const dueAtMs = Math.max(last.round.deadlineMs + TIMER_DELAY_MS, armed.atMs);
+    const mayWaitMs = longestWaitMs(story, round);
+    const dueAtMs = Math.max(firstLookAtMs(round), armed.atMs);
     if (!decided || (decided.atMs > history.restedAtMs && armed.atMs <= history.restedAtMs)) {
       broken(`Round ${number} was left waiting.`);
     } else if (isOverdue(history, dueAtMs, decided.atMs - mayWaitMs)) {
@@ -42,3 +45,11 @@ export const noEndlessWait: Rule = (story, broken) => {
     }
   }
 };
+
+/** How long after its first look the queues may keep a timeout waiting. */
+function longestWaitMs(story: Story, round: RoundStory): number {
+  const counts = looksFor(story, round).flat();
+  if (counts.every(isEmpty)) return 0;
+  const byTrafficMs = round.last.round.deadlineMs + MAX_DELAY_BY_TRAFFIC_MS - firstLookAtMs(round);
+  return Math.min(graceOf(round.rules), counts.every(isHealthy) ? byTrafficMs : Infinity);
+}

@@ -1,6 +1,7 @@
 import { firstReceivedAtMs, isArmedBefore, opensAtMs, roundsBetween } from './arrival.ts';
 import type { Answer } from './history.ts';
 import { heldOn, holdOwedTo, MAX_HOLDS_PER_CHANNEL } from './holds.ts';
+import { precedesInvitation } from './invitations.ts';
 import { isForRecipients, responseOf, senderIn, statesBetween } from './panel.ts';
 import { isSameChannel, LONGEST_INVOCATION_MS, needsSchema, releasesFor } from './releases.ts';
 import { branchFor, type Placed, type Story } from './story.ts';
@@ -19,11 +20,8 @@ export function trueReasons(story: Story, ask: Placed<'asked'>, told: Told): str
 }
 
 /** The reasons that lie with the sender, and so can hold while the round is open. */
-function whyNotTheirs(
-  { all, rounds, versions }: Story,
-  ask: Placed<'asked'>,
-  told: Told,
-): Record<string, boolean> {
+function whyNotTheirs(story: Story, ask: Placed<'asked'>, told: Told): Record<string, boolean> {
+  const { all, rounds, versions } = story;
   const round = rounds.get(told.round ?? 0);
   const channel = round?.rules.channels.find(({ name }) =>
     isSameChannel([round, ...versions], name, ask.channel),
@@ -34,8 +32,10 @@ function whyNotTheirs(
   const states = statesBetween(round, ask.place, told.place);
   const hasAnswered = states.some((state) => responseOf(state, senderIn(state, ask)));
   const isWinnerTrue = !told.winner || told.winner === states.at(-1)?.winner?.channel;
+  const wasOffTheList =
+    states.some((state) => !senderIn(state, ask)) || precedesInvitation(story, round, ask, told.place);
   return {
-    'not-invited': told.verdict === 'unmatched' && (wasHeld || states.some((state) => !senderIn(state, ask))),
+    'not-invited': told.verdict === 'unmatched' && (wasHeld || wasOffTheList),
     'already-answered': told.verdict === 'lost' && hasAnswered && isWinnerTrue,
   };
 }
@@ -56,9 +56,13 @@ function whyBeaten(story: Story, ask: Placed<'asked'>, told: Told): Record<strin
   const round = story.rounds.get(told.round ?? 0);
   if (!round || round.number < (holdOwedTo(story, ask, told)?.forRound ?? 0)) return {};
   const winner = round.decided && round.decided.place < told.place ? round.winner : undefined;
-  const isLate = ask.receivedAtMs >= round.last.round.deadlineMs;
-  // A round that is closing has no winner to name.
-  if (!told.winner) return { late: told.verdict === 'expired' && isLate };
+  const { deadlineMs } = round.last.round;
+  const isLate = firstReceivedAtMs(ask) >= deadlineMs;
+  // A round that is closing has no winner to name. A dead letter that came back after the deadline cannot win it.
+  if (!told.winner)
+    return told.verdict === 'expired' && ask.receivedAtMs >= deadlineMs
+      ? { late: isLate, overtaken: !isLate }
+      : {};
   if (told.winner !== winner?.channel || (told.verdict === 'expired') !== (winner.channel === 'timeout'))
     return {};
   // A skip that meets the timeout has got what it asked for.

@@ -51,7 +51,8 @@ function dueAt({ armed }: RoundStory, { beforeMs, afterMs = 0 }: Reminder, deadl
 function hadPassed({ all }: Story, round: RoundStory, reminder: Reminder, deadlineMs: number): boolean {
   if (!reminder.beforeMs) return false;
   const settings = round.writes.filter(
-    ({ round: is }, index) => is.deadlineMs === deadlineMs && (index === 0 || is.moves !== round.writes[index - 1]?.round.moves),
+    ({ round: is }, index) =>
+      is.deadlineMs === deadlineMs && (index === 0 || is.moves !== round.writes[index - 1]?.round.moves),
   );
   return settings.every(({ round: is, call }) => {
     const move = is.moves ? all.asked.find((ask) => ask.call === call) : undefined;

@@ -29,7 +29,8 @@ export const recordsAreKept: Rule = ({ history: { retentionMs, skewMs }, all }, 
   for (const write of [...all.record, ...all.entry]) {
     const status = write.is === 'record' ? write.round?.status : undefined;
     if (write.expiresAtMs === undefined) {
-      if (retentionMs && status === 'completed') broken('A completed flow is kept for ever, despite the retention.');
+      if (retentionMs && status === 'completed')
+        broken('A completed flow is kept for ever, despite the retention.');
       continue;
     }
     if (!retentionMs) return broken('An item expires, with no retention set.');

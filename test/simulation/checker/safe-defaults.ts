@@ -9,7 +9,7 @@ export const safeByDefault: Rule = (story, broken) => {
   }
   for (const ask of all.asked) {
     const { id, flaw } = ask;
-    if (!flaw || all.asked.some((other) => other.id === id && !other.flaw)) continue;
+    if (!flaw || flaw === 'overrun' || all.asked.some((other) => other.id === id && !other.flaw)) continue;
     const hasWon = [...rounds.values()].some(({ winner }) => winner?.eventId === id);
     const isKept = all.entry.some(
       (entry) =>

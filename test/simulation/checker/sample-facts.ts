@@ -31,6 +31,7 @@ export const record = (round = {}, rest = {}) => ({
     rules: RULES,
     armedAtMs: 0,
     deadlineMs: 1000,
+    stepsBegun: 0,
     attempts: 0,
     ...round,
   },
@@ -90,11 +91,11 @@ export const accepted = [...won, ...ran('reserve'), ...ran('ship'), completed];
 export const rejected = (round = {}) =>
   record({ status: 'completed', winner: reject, outcome: 'rejected', ...round });
 export const expired = (atMs, round = {}) =>
-  record({ status: 'completed', winner: timeout, outcome: 'expired', ...round }, { atMs });
+  record({ status: 'completed', winner: timeout, outcome: 'expired', ...round }, { atMs, call: atMs });
 export const candidate = (event, winsAtMs = 600) =>
   record({ rules: TIED, candidate: { ...event, winsAtMs } });
 
-export const woke = (atMs) => ({ is: 'woke', atMs, untilMs: atMs + 10_000 });
+export const woke = (atMs) => ({ is: 'woke', call: atMs, atMs, untilMs: atMs + 10_000 });
 export const refused = (call, code) => ({ is: 'answered', call, refused: code });
 export const move = (call, receivedAtMs) => ({
   is: 'asked',
@@ -130,7 +131,12 @@ export const pointer = (term, isSet = true) => ({
 export const erase = { is: 'asked', call: 9, kind: 'erase', via: 'http', id: 'erase' };
 export const tombstone = { is: 'record', erasedAtMs: 100, call: 9 };
 
-export const look = (atMs, count = 0, asOfMs = atMs) => ({ atMs, asOfMs, count });
+/** The counts of both queues that the timer gets which wakes at this time. */
+export const look = (atMs, events = {}, retries = {}) =>
+  Object.entries({ events, retries }).map(([queue, rest]) => ({
+    ...{ call: atMs, queue, atMs, visible: 0, inFlight: 0, visibleCalls: [], inFlightCalls: [] },
+    ...rest,
+  }));
 export const version = (rules, rest = {}) => ({
   name: 'offer',
   rules,
@@ -142,10 +148,11 @@ export const version = (rules, rest = {}) => ({
 /** The choice leaves the deployment before anything happens. */
 export const DROPPED = { declared: [version(RULES, { deployedAtMs: -99_000, replacedAtMs: -70_000 })] };
 
-/** The event queue is seen empty as soon as the timer is due, unless `history` says otherwise. */
+/** A timer writes each timeout. It sees the queues empty as soon as the timer is due, unless `history` says otherwise. */
 export function judge(facts, history = {}) {
   let atMs = 100;
-  const timed = facts.map((fact) => {
+  const woken = facts.flatMap((fact) => (fact.round?.winner === timeout ? [woke(fact.atMs), fact] : fact));
+  const timed = woken.map((fact) => {
     atMs = fact.atMs ?? atMs;
     return { ...fact, atMs };
   });
@@ -157,7 +164,7 @@ export function judge(facts, history = {}) {
     calmAtMs: 0,
     restedAtMs: 86_400_000,
     secrets: /private-/,
-    looks: [look(3000)],
+    counts: look(3000),
     flows: new Map([['offer/o-17', timed]]),
     ...history,
   });

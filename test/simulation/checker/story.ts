@@ -30,6 +30,8 @@ export interface Story {
   readonly history: History;
   readonly flow: string;
   readonly facts: readonly Fact[];
+  /** Retention ended this use of the id. */
+  readonly isRemoved: boolean;
   readonly versions: readonly Deployed[];
   readonly all: { readonly [Is in Fact['is']]: Placed<Is>[] };
   readonly rounds: ReadonlyMap<number, RoundStory>;
@@ -39,10 +41,20 @@ export interface Story {
 
 export type Rule = (story: Story, broken: (how: string) => void) => void;
 
-export function storyOf(history: History, flow: string, facts: readonly Fact[]): Story {
+export function storyOf(history: History, flow: string, facts: readonly Fact[], isRemoved: boolean): Story {
   const all: Story['all'] = {
     ...{ asked: [], answered: [], batched: [], record: [], entry: [], pointer: [], kept: [], stranded: [] },
-    ...{ began: [], ended: [], logged: [], paused: [], woke: [], looped: [], parked: [], fault: [] },
+    ...{
+      began: [],
+      ended: [],
+      logged: [],
+      paused: [],
+      woke: [],
+      listed: [],
+      looped: [],
+      parked: [],
+      fault: [],
+    },
   };
   facts.forEach((fact, place) => {
     (all[fact.is] as Fact[]).push(Object.assign(fact, { place }));
@@ -63,7 +75,7 @@ export function storyOf(history: History, flow: string, facts: readonly Fact[]):
     all.asked.filter(({ call }) => call === answer.call).map((ask) => ({ ask, answer })),
   );
   const versions = history.declared.filter(({ name }) => flow.startsWith(`${name}/`));
-  return { history, flow, facts, versions, all, rounds, exchanges };
+  return { history, flow, facts, isRemoved, versions, all, rounds, exchanges };
 }
 
 /** The last that was stored of each event. */

@@ -13,11 +13,11 @@ export function traceOf(history: History, flow: string): string {
       .filter(
         ([name, value]) =>
           value !== undefined &&
-          !['is', 'atMs', 'place', 'rules', 'links', 'pageUrl', 'path', 'line'].includes(name),
+          !['is', 'atMs', 'place', 'rules', 'links', 'pageUrl', 'path', 'line', 'prefersBus'].includes(name),
       )
       .map(([name, value]) => {
         if (/(At|Of|since|until|deadline)Ms$/.test(name)) return `${name.slice(0, -2)}=${seconds(value)}`;
-        if (name === 'calls') return `calls=${value}`;
+        if (/[cC]alls$/.test(name)) return `${name}=${value}`;
         if (name === 'what') return value;
         if (typeof value === 'object' && value) return `${name}={${show(value)}}`;
         return `${name}=${name === 'key' ? value.slice(0, 6) : value}`;
@@ -31,14 +31,14 @@ export function traceOf(history: History, flow: string): string {
     rulesShown.add(fact.round.number);
     return [...lines, [fact.atMs, `rules    ${JSON.stringify(fact.round.rules)}`]];
   };
-  const looks = history.looks.filter((look) =>
-    facts.some((fact) => fact.is === 'woke' && fact.atMs <= look.atMs && look.atMs <= fact.untilMs),
+  const counts = history.counts.filter(({ call }) =>
+    facts.some((fact) => fact.is === 'woke' && fact.call === call),
   );
   const deploys = new Set(history.declared.map(({ deployedAtMs }) => deployedAtMs).filter(Boolean));
   const lines: [number, string][] = [
     ...facts.slice(0, MAX_FACTS).flatMap(linesOf),
     ...[...deploys].map((atMs): [number, string] => [atMs, '-- a deploy']),
-    ...looks.map(({ atMs, ...look }): [number, string] => [atMs, `looked   ${show(look)}`]),
+    ...counts.map((count): [number, string] => [count.atMs, `counted  ${show(count)}`]),
     [history.calmAtMs, '-- the faults stop'],
     [history.restedAtMs, '-- nothing is left to run; an operator answers the alarms'],
   ];

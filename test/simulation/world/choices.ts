@@ -97,7 +97,12 @@ function drawChoice(
         ...branch(channel),
         link: true,
         openToAll: channel === open || undefined,
-        ...(isChecked(channel) !== (channel === flipped) && { schema: true, webhook: true, endpoint, eventBridge: true }),
+        ...(isChecked(channel) !== (channel === flipped) && {
+          schema: true,
+          webhook: true,
+          endpoint,
+          eventBridge: true,
+        }),
       })),
       timeout: branch('t'),
       graceMs: maybe(0.6, random.pick([0, 5000, 5000, 60_000, 60_000, 1_200_000])),

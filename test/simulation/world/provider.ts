@@ -29,7 +29,8 @@ export function secretsFor(world: World, flow: string): Secrets {
   const isUnreadable = new Map<string, boolean>();
   return {
     async anyMatches(name, matches): Promise<boolean> {
-      if (!isUnreadable.has(name)) isUnreadable.set(name, world.strikes('secret unreadable', 0.03, flow, name));
+      if (!isUnreadable.has(name))
+        isUnreadable.set(name, world.strikes('secret unreadable', 0.03, flow, name));
       if (isUnreadable.get(name)) throw serviceError('InternalServiceError');
       return matches(WEBHOOK_SECRET);
     },

@@ -33,19 +33,33 @@ export function refOf(flow: string): FlowRef {
   return { choice, id };
 }
 
+/** A start has no id of its own, so here its body names it. */
+export function startWith({ note, timeoutMs, deadlineMs }: Partial<Request>): Sendable {
+  return {
+    kind: 'start',
+    via: 'http',
+    id: `start:${[note, timeoutMs, deadlineMs]}`,
+    note,
+    timeoutMs,
+    deadlineMs,
+  };
+}
+
 /** Sends a request from outside. `onEnd` gets nothing if the sender cannot know what became of it. */
 export function send(stack: Stack, flow: string, request: Sendable, onEnd: (answer?: Answer) => void): void {
   const { world } = stack;
   const call = world.nextSerial();
   const receivedAtMs = world.timeline.nowMs + world.someSkewMs();
-  const ask = { is: 'asked', call, ...request, receivedAtMs } as const;
+  const { channel = '', id: eventId, by, via, prefersBus } = request;
+  const ref = refOf(flow);
+  const isByBus = via === 'queue' && prefersBus && listens(stack.release.catalog, ref.choice, channel);
+  const ask = { is: 'asked', call, ...request, receivedAtMs, isByBus: isByBus || undefined } as const;
   for (const each of flowsOf(flow, request)) world.note(each, { ...ask });
-  if (request.via === 'queue') {
-    const { channel = '', id: eventId, by, prefersBus } = request;
-    const ref = refOf(flow);
-    const isByBus = prefersBus && listens(stack.release.catalog, ref.choice, channel);
+  if (via === 'queue') {
     if (isByBus) world.count('event from the bus');
-    const message = isByBus ? busEventOf(ref, request) : { ...ref, channel, eventId, by, payload: payloadOf(request) };
+    const message = isByBus
+      ? busEventOf(ref, request)
+      : { ...ref, channel, eventId, by, payload: payloadOf(request) };
     stack.sqs.send('events', { flow, body: JSON.stringify(message), sentAtMs: receivedAtMs, ask });
     return;
   }
@@ -78,7 +92,13 @@ function serve(
   };
   const answering = (): Promise<(Answer | undefined)[]> =>
     request.via === 'webhook'
-      ? post(engine, secretsFor(world, flow), [refOf(flow), ...flows.slice(1).map(refOf)], request, receivedAtMs)
+      ? post(
+          engine,
+          secretsFor(world, flow),
+          [refOf(flow), ...flows.slice(1).map(refOf)],
+          request,
+          receivedAtMs,
+        )
       : handle(engine, refOf(flow), request, receivedAtMs).then((answer) => [answer]);
   invocation.run(
     () => answering().catch(refuseOrFail),

@@ -48,6 +48,9 @@ export async function runSeed(seed: number): Promise<Run> {
     beforeChange: (channel) => senders.sendEarly(flows, channel),
     beforeRename: (channel) => senders.deliverTwice(channel),
   });
+  // That is no fault, and may outlast them.
+  if (random.chance(0.2))
+    stack.eventMapping.addSteadyTraffic(random.pick([1, 20]), random.pick([120_000, 4 * 86_400_000]));
   for (const flow of flows) senders.begin(flow);
   senders.haunt(`${random.pick(TOP_CHOICES)}/never-started`);
 
@@ -63,14 +66,15 @@ export async function runSeed(seed: number): Promise<Run> {
     calmAtMs: world.calmAtMs,
     restedAtMs,
     secrets: /private-|person-\d|\/links\/|"secret"|"token"/i,
-    looks: world.looks,
+    counts: world.counts,
     flows: world.flows,
   };
-  if (!cameToRest || world.retentionMs || !random.chance(0.25)) return { history, tally: world.tally, cameToRest };
+  if (!cameToRest || world.retentionMs || !random.chance(0.25))
+    return { history, tally: world.tally, cameToRest };
 
   // Most rules speak of flows that are kept, so they judge the history up to here. Then the faults come back.
   const kept = new Map([...world.flows].map(([flow, facts]) => [flow, [...facts]]));
-  const looks = [...world.looks];
+  const counts = [...world.counts];
   world.calmAtMs = timeline.nowMs + random.pick([90_000, 3_600_000]);
   const started = world.tally['flow started'];
   for (const flow of random.shuffled([...kept.keys()]).slice(0, OLD_FLOWS_ERASED))
@@ -82,7 +86,7 @@ export async function runSeed(seed: number): Promise<Run> {
   // A run's size counts only the flows that every rule judges.
   world.tally['flow started'] = started;
   return {
-    history: { ...history, flows: kept, looks },
+    history: { ...history, flows: kept, counts },
     withErasures: { ...history, calmAtMs: world.calmAtMs, restedAtMs: ending.restedAtMs },
     tally: world.tally,
     cameToRest: ending.cameToRest,

@@ -3,7 +3,7 @@ import { Links } from './links.ts';
 import { lastRound, type RoundChange } from './observe.ts';
 import { drawRoute } from './provider.ts';
 import { pressRecipients, someSender, spelt } from './recipients.ts';
-import { type Sendable, send } from './requests.ts';
+import { type Sendable, send, startWith } from './requests.ts';
 import type { Stack } from './stack.ts';
 import type { World } from './world.ts';
 
@@ -31,7 +31,7 @@ export class Senders {
 
   /** Starts the flow after a while. Events may come before that. */
   begin(flow: string): void {
-    const { random, timeline } = this.#world;
+    const { random } = this.#world;
     this.#begun.push(flow);
     const startsInMs = random.between(0, 60_000);
     if (random.chance(flow.startsWith('plain/') ? 0.1 : 0.4))
@@ -62,7 +62,7 @@ export class Senders {
         { timeoutMs: random.pick(TIMEOUTS_MS) },
         { deadlineMs: timeline.nowMs + 3000 + random.pick(TIMEOUTS_MS) },
       ]);
-      const start: Sendable = { kind: 'start', via: 'http', id: `start-${this.#world.nextSerial()}`, note: 'private-input', ...wait };
+      const start = startWith({ note: 'private-input', ...wait });
       this.#send(flow, start);
       if (random.chance(0.1)) this.later(random.anyScale(2000), flow, start);
     });
@@ -274,7 +274,7 @@ export class Senders {
       ] as const);
       this.#send(flow, { ...request, ...change });
     } else if (request.kind === 'start' && random.chance(0.2)) {
-      this.#send(flow, { ...request, id: `other ${request.id.replace('other ', '')}`, note: 'private-other' });
+      this.#send(flow, startWith({ ...request, note: 'private-other' }));
     } else this.#send(flow, request);
   }
 
@@ -293,7 +293,7 @@ export class Senders {
       for (const each of [answer ?? {}, ...(answer?.recipients ?? [])]) this.links.learn(flow, each);
       // Whoever starts a flow insists, and drops a deadline that has come too near meanwhile.
       if (request.kind === 'start' && answer?.refused === 'malformed') {
-        this.later(1, flow, { ...request, id: `${request.id} anew`, deadlineMs: undefined });
+        this.later(1, flow, startWith({ ...request, deadlineMs: undefined }));
       } else if (request.kind === 'start' && answer?.refused === 'unknown') {
         this.#refusedStarts.push([flow, request]);
       } else if (!answer && (request.kind === 'start' || random.chance(0.7))) {

@@ -9,14 +9,21 @@ import { processStepBatch } from '../../../lib/aws/queues/step-batch.ts';
 import { timerBatches } from '../../../lib/aws/queues/timer-batch.ts';
 import type { ClientConfig, Runtime } from '../../../lib/aws/runtime.ts';
 import { processStreamBatch } from '../../../lib/aws/table/stream-batch.ts';
-import { FUNCTIONS, type FunctionName, stepTimes } from '../../../lib/aws/topology.ts';
+import {
+  EVENT_VISIBILITY_SECONDS,
+  FUNCTIONS,
+  type FunctionName,
+  stepTimes,
+  visibilitySeconds,
+} from '../../../lib/aws/topology.ts';
 import type { Implementations } from '../../../lib/choice/implementation/implement.ts';
 import type { Engine } from '../../../lib/engine/ports.ts';
+import type { Caller } from '../aws/caller.ts';
 import { isAcknowledged, Mapping, type MappingSettings } from '../aws/mapping.ts';
 import { type Message, recordOf } from '../aws/message.ts';
 import { Schedules } from '../aws/schedules.ts';
 import type { Connection } from '../aws/sdk.ts';
-import { type Caller, callFor, type Services } from '../aws/services.ts';
+import { callFor, type Services } from '../aws/services.ts';
 import { Sqs } from '../aws/sqs.ts';
 import { Shard } from '../aws/stream.ts';
 import { Table, type Write } from '../aws/table.ts';
@@ -33,6 +40,7 @@ const LIMITS = { ...FUNCTIONS, steps: { ...FUNCTIONS.steps, timeoutSeconds } };
 const ENVIRONMENT = {
   ...Object.fromEntries(Object.entries(VARIABLES).map(([name, variable]) => [variable, name])),
   [VARIABLES.eventQueueUrl]: 'events',
+  [VARIABLES.retryQueueUrl]: 'retries',
   [VARIABLES.timerQueueUrl]: 'timers',
   [VARIABLES.stepQueueUrl]: 'steps',
 };
@@ -68,6 +76,7 @@ export class Stack implements Services {
   readonly schedules: Schedules;
   readonly sqs: Sqs;
   readonly shards: readonly Shard[];
+  readonly eventMapping: Mapping;
   /** What new invocations run. One that has begun keeps its own. */
   release!: Implementations;
   readonly #environments: Record<FunctionName, Runtime['environment']>;
@@ -90,10 +99,26 @@ export class Stack implements Services {
     });
     this.schedules = new Schedules(world);
     this.sqs = new Sqs(world);
-    const { events, timers, steps } = this.sqs.queues;
-    new Mapping(world, events, { ...LIMITS.events, read: this.#events, outageChance: 0.12 });
-    new Mapping(world, timers, { ...LIMITS.timers, read: this.#timers, outageChance: 0.04 });
-    new Mapping(world, steps, { ...LIMITS.steps, read: this.#steps, outageChance: 0.04 });
+    const { events, retries, timers, steps } = this.sqs.queues;
+    const hiddenFor = (name: FunctionName): number => visibilitySeconds(LIMITS[name].timeoutSeconds);
+    this.eventMapping = new Mapping(
+      world,
+      [
+        [events, EVENT_VISIBILITY_SECONDS],
+        [retries, hiddenFor('events')],
+      ],
+      { ...LIMITS.events, read: this.#events, outageChance: 0.12 },
+    );
+    new Mapping(world, [[timers, hiddenFor('timers')]], {
+      ...LIMITS.timers,
+      read: this.#timers,
+      outageChance: 0.04,
+    });
+    new Mapping(world, [[steps, hiddenFor('steps')]], {
+      ...LIMITS.steps,
+      read: this.#steps,
+      outageChance: 0.04,
+    });
   }
 
   runtimeOf(invocation: Invocation, name: FunctionName, caller: Caller): Runtime {
@@ -132,8 +157,12 @@ export class Stack implements Services {
     wired.invocation.run(() => processStreamBatch(wired, awsDispatcher(wired.runtime), { Records }), onEnd);
   }
 
-  readonly #events: MappingSettings['read'] = (messages, onEnd) => {
+  readonly #events: MappingSettings['read'] = (batch, onEnd) => {
     const { world } = this;
+    // What no sender asked for stands for the healthy traffic of other flows, and needs no engine.
+    const messages = batch.filter(({ ask }) => ask);
+    if (messages.length === 0)
+      return void world.timeline.after(world.random.between(50, 150), () => onEnd({ batchItemFailures: [] }));
     for (const flow of new Set(messages.map((message) => message.flow))) {
       const calls = messages.filter((message) => message.flow === flow).map(({ ask }) => ask?.call ?? 0);
       world.note(flow, { is: 'batched', calls });
@@ -154,10 +183,11 @@ export class Stack implements Services {
   };
 
   readonly #timers: MappingSettings['read'] = (messages, onEnd) => {
-    const wired = this.wire('timers', messages);
+    const call = this.world.nextSerial();
+    const wired = this.wire('timers', messages, call);
     for (const { flow, body } of messages) {
       if (body.includes('"kind":"timer"'))
-        this.world.note(flow, { is: 'woke', untilMs: wired.invocation.endsAtMs });
+        this.world.note(flow, { is: 'woke', call, untilMs: wired.invocation.endsAtMs });
     }
     wired.invocation.run(
       () => timerBatches(wired, wired.engine, wired.runtime)(eventOf(messages)),

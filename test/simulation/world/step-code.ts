@@ -97,7 +97,13 @@ export function stepCode(world: World, senders: Senders, targets: readonly strin
       invocation.end();
       return never();
     }
-    if (world.strikes('step hung', 0.01, flow)) return never();
+    if (world.strikes('step hung', 0.01, flow)) {
+      // It ignores its signal, and wakes just after its time is up.
+      await new Promise((resolve) => context.signal.addEventListener('abort', resolve));
+      await invocation.delay(1);
+      await sendFromStep(world, context, random.pick(targets), 'overrun').catch(() => undefined);
+      return never();
+    }
     if (world.strikes('step threw', ailing.has(key) ? 0.3 : 0.06, flow)) {
       const isFinal = random.chance(0.15);
       ailing.add(key);
@@ -120,14 +126,29 @@ export function stepCode(world: World, senders: Senders, targets: readonly strin
   };
 }
 
-async function sendFromStep(world: World, { flows, key }: Context, flow: string): Promise<void> {
+async function sendFromStep(
+  world: World,
+  { flows, key }: Context,
+  flow: string,
+  flaw?: 'overrun',
+): Promise<void> {
   const { choice, id } = refOf(flow);
   const call = world.nextSerial();
-  const eventId = `step-${key.slice(0, 12)}`;
+  const eventId = `${flaw ?? 'step'}-${key.slice(0, 12)}`;
   const channel = CHANNELS[key.charCodeAt(0) % CHANNELS.length] as string;
   const by = PEOPLE[key.charCodeAt(1) % PEOPLE.length];
   const receivedAtMs = Invocation.current.clock.nowMs();
-  world.note(flow, { is: 'asked', call, kind: 'event', via: 'step', id: eventId, channel, by, receivedAtMs });
+  world.note(flow, {
+    is: 'asked',
+    call,
+    kind: 'event',
+    via: 'step',
+    id: eventId,
+    channel,
+    by,
+    receivedAtMs,
+    flaw,
+  });
   const answer = await flows.send(choice, id, channel, { eventId, by }).then(answerOf, (error: unknown) => {
     if (isRefusal(error)) return { refused: error.code };
     throw error;

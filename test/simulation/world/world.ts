@@ -1,4 +1,4 @@
-import type { Fact, Look, Unstamped } from '../checker/history.ts';
+import type { Count, Fact, Unstamped } from '../checker/history.ts';
 import { type Counted, emptyTally, FAULTS, type Fault } from '../tally.ts';
 import { Random } from './random.ts';
 import { Timeline } from './timeline.ts';
@@ -11,7 +11,7 @@ export class World {
   readonly timeline = new Timeline(START_MS);
   readonly tally = emptyTally();
   readonly flows = new Map<string, Fact[]>();
-  readonly looks: Look[] = [];
+  readonly counts: Count[] = [];
   readonly random: Random;
   readonly skewMs: number;
   /** Set where deliveries are routed. */
@@ -24,14 +24,16 @@ export class World {
   readonly #weights: ReadonlyMap<Fault, number>;
   #serial = 0;
 
-  constructor(seed: number) {
+  /** One that `isHealthy` has no fault, and true clocks. */
+  constructor(seed: number, isHealthy: boolean = false) {
     const random = new Random(seed);
     this.random = random;
     this.endpoint = random.chance(0.15) ? ENDPOINT : undefined;
-    this.skewMs = random.pick([0, 0, 20, 400, 2000]);
-    this.retentionMs = random.chance(0.15) ? random.pick([1, 1, 25]) * 86_400_000 : undefined;
+    this.skewMs = isHealthy ? 0 : random.pick([0, 0, 20, 400, 2000]);
+    this.retentionMs = !isHealthy && random.chance(0.15) ? random.pick([1, 1, 25]) * 86_400_000 : undefined;
     this.childChance = random.chance(this.retentionMs ? 0.4 : 0.1) ? 0.3 : 0.04;
-    this.calmAtMs = START_MS + random.pick([90_000, 3_600_000, 3_600_000, 400 * 86_400_000]);
+    this.calmAtMs =
+      START_MS + (isHealthy ? 0 : random.pick([90_000, 3_600_000, 3_600_000, 400 * 86_400_000]));
     // Each seed has its own mix, since a fault that is always there hides the cases that need its absence.
     this.#weights = new Map(FAULTS.map((fault) => [fault, random.pick([0, 0.3, 1, 1, 3])]));
   }
