@@ -10,22 +10,21 @@ const simulatedSdk: Plugin = {
   setup: (bundler) => bundler.onResolve({ filter: /^@aws-sdk\// }, () => ({ path: pathOf('aws/sdk.ts') })),
 };
 
-/** The product's source and the simulation as one script, with these edits made to the source's text. */
-export async function bundle(entry: string, edits: readonly Edit[] = []): Promise<string> {
-  const edited = new Map<string, string>();
-  for (const { file, from, to } of edits) {
-    const path = pathOf(`../../${file}`);
-    const parts = (edited.get(path) ?? (await readFile(path, 'utf8'))).split(from);
-    if (parts.length !== 2) throw new Error(`${file} must hold this once, for a mutation to apply: ${from}`);
-    edited.set(path, parts.join(to));
-  }
-  const mutate: Plugin = {
+async function mutating({ file, from, to }: Edit): Promise<Plugin> {
+  const target = pathOf(`../../${file}`);
+  const parts = (await readFile(target, 'utf8')).split(from);
+  if (parts.length !== 2) throw new Error(`${file} must hold this once, for a mutation to apply: ${from}`);
+  return {
     name: 'mutate',
     setup: (bundler) =>
       bundler.onLoad({ filter: /\.ts$/ }, ({ path }) =>
-        edited.has(path) ? { contents: edited.get(path), loader: 'ts' } : undefined,
+        path === target ? { contents: parts.join(to), loader: 'ts' } : undefined,
       ),
   };
+}
+
+/** The product's source and the simulation as one script, with this edit made to the source's text. */
+export async function bundle(entry: string, edit?: Edit): Promise<string> {
   const { outputFiles } = await build({
     entryPoints: [pathOf(entry)],
     bundle: true,
@@ -37,7 +36,7 @@ export async function bundle(entry: string, edits: readonly Edit[] = []): Promis
     // Powertools reads its settings on every call, and none of this machine's may reach a run.
     define: { 'process.env': '{}' },
     inject: [pathOf('world/virtual-timers.ts')],
-    plugins: [simulatedSdk, mutate],
+    plugins: edit ? [simulatedSdk, await mutating(edit)] : [simulatedSdk],
     logLevel: 'silent',
   });
   // Node 20 is slow at a spread that further fields follow, so esbuild's helpers for it become one plain call.

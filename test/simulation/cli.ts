@@ -36,7 +36,7 @@ if (closing) {
 
 async function checkRules(): Promise<void> {
   const beganAtMs = performance.now();
-  const { seeds, tally, failures } = await simulate({ ...options, edits: MUTATIONS[mutation ?? '']?.edits });
+  const { seeds, tally, failures } = await simulate({ ...options, edit: MUTATIONS[mutation ?? '']?.edit });
   const seconds = (performance.now() - beganAtMs) / 1000;
 
   if (failures.length === 0) console.log(describeTally(tally));

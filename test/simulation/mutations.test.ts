@@ -7,18 +7,18 @@ import { describeFailure } from './report.ts';
 import { KNOWN_SEEDS, searchFor } from './search.ts';
 import { simulate } from './simulate.ts';
 
-test.each(Object.entries(MUTATIONS))('the simulation catches %s', async (name, { breaks }) => {
-  expect((await searchFor(name))?.violations[0]?.rule).toBe(breaks);
+test.each(Object.entries(MUTATIONS))('the simulation catches %s', async (name, { rule, says }) => {
+  expect((await searchFor(name))?.violations[0]).toMatchObject({ rule, how: expect.stringContaining(says) });
 });
 
 test('some mutation breaks each rule', () => {
-  expect(new Set(Object.values(MUTATIONS).map(({ breaks }) => breaks))).toEqual(new Set(RULE_NAMES));
+  expect(new Set(Object.values(MUTATIONS).map(({ rule }) => rule))).toEqual(new Set(RULE_NAMES));
 });
 
 test('a mutation whose text has left the source is an error', async () => {
-  const edits = [{ file: 'lib/choice/race/decide.ts', from: 'no such text', to: '' }];
+  const edit = { file: 'lib/choice/race/decide.ts', from: 'no such text', to: '' };
 
-  await expect(simulate({ flows: 20, seed: 1, edits })).rejects.toThrow(
+  await expect(simulate({ flows: 20, seed: 1, edit })).rejects.toThrow(
     'lib/choice/race/decide.ts must hold this once',
   );
 });
@@ -28,7 +28,7 @@ test('the command that a failure prints replays it, trace and all', async () => 
   const { failures } = await simulate({
     flows: 20_000,
     seed: KNOWN_SEEDS[mutation],
-    edits: MUTATIONS[mutation].edits,
+    edit: MUTATIONS[mutation].edit,
   });
   const printed = describeFailure(failures[0], mutation);
   const words = /Replay it with: npm (.*)/.exec(printed)[1].split(' ');

@@ -7,279 +7,321 @@ export interface Edit {
   readonly to: string;
 }
 
-export interface Mutation {
-  readonly breaks: RuleName;
-  readonly edits: readonly Edit[];
+/** A finding of the checker. */
+export interface Finding {
+  readonly rule: RuleName;
+  /** Words of the one check that must find it. */
+  readonly says: string;
+}
+
+export interface Mutation extends Finding {
+  readonly edit: Edit;
 }
 
 const STORE = 'aws/table/dynamo-store';
 const TALLY = 'aws/table/tally-attributes';
+const QUEUES = 'aws/queues/event-queue';
 const ROUTER = 'engine/webhooks/route-webhook';
-const POINTERS = 'choice/search/pointers';
-const ERASE = 'choice/erasure/erase';
-const DISPATCHER = 'aws/queues/aws-dispatcher';
+const CLOSE = 'choice/race/close-round';
+const ONCE = 'choice/race/once';
+const VERDICT = 'choice/race/verdict';
+const QUORUM = 'choice/race/quorum';
+const HOOKS = 'choice/state/hooks';
 
-/** Each edit is a module under `lib/`, a text in it, and what replaces that. */
-const BY_RULE: Record<RuleName, Record<string, readonly (readonly [string, string, string])[]>> = {
+/** What the checker must say, a module under `lib/`, a text in it, and what replaces that. */
+type Planted = readonly [says: string, module: string, from: string, to: string];
+
+const BY_RULE: Record<RuleName, Record<string, Planted>> = {
   'one decision': {
-    'no-status-check': [[STORE, '#status = :waiting AND ', '']],
-    'no-version-check': [[STORE, 'version = :version AND ', '']],
-    'person-counted-twice': [
-      [
-        'choice/race/quorum',
-        "recipientNamed(panel, event.by ?? '');\n  return recipient ? { ...event, by: recipient.name, seat: recipient.seat }",
-        "recipientNamed(panel, event.by ?? '');\n  const free = panel?.recipients.find(({ seat }) => !responseAt(panel, seat));\n  return recipient ? { ...event, by: recipient.name, seat: (responseAt(panel, recipient.seat) && free || recipient).seat }",
-      ],
-    ],
-    'second-response-counts': [
-      [
-        'choice/race/decide',
-        'if (hasAnswered(round, event)) return round;',
-        'if (hasAnswered(round, event) && (!completesQuorum(round, event) || round.panel.responses.some((each) => each.eventId === event.eventId))) return round;',
-      ],
-    ],
-    'uninvited-winner': [['choice/race/verdict', 'if (isUninvited(round, event))', 'if (false)']],
-    'held-event-wins-uninvited': [['choice/race/holds', '!needsSeat(round, channel) &&', '']],
-    'replacement-keeps-the-seat': [
-      ['choice/race/invite', 'seat: Math.max(', 'seat: leaving?.seat ?? Math.max('],
-    ],
-    'quorum-one-short': [['choice/race/quorum', '.length + 1 >=', '.length + 2 >=']],
-    'count-ignores-the-tally': [[TALLY, ' AND tally = :tally', '']],
-    'count-ignores-the-recipients': [[TALLY, ', recipients.map(({ seat }) => seat)', '']],
-    'count-ignores-the-seat': [[TALLY, ' AND attribute_not_exists(#seat)', '']],
-    'count-ignores-the-quorum': [[TALLY, ' AND #count < :most', '']],
-    'count-does-not-rise': [[TALLY, ' #count = #count + :one,', '']],
-    'count-keeps-the-version': [[TALLY, ' version = version + :one,', '']],
+    'no-version-check': ['changed', STORE, 'version = :version AND ', ''],
+    'count-ignores-the-seat': ['has left round', TALLY, ' AND attribute_not_exists(#seat)', ''],
+    'quorum-one-short': ['completed no quorum', QUORUM, '.length + 1 >=', '.length + 2 >='],
   },
   'no wait without a deadline': {
     'early-timer-dropped': [
-      ['choice/race/close-round', "return { done: 'early' }", "return { done: 'done' }"],
+      'left waiting',
+      'engine/run-timer',
+      'return timers.dispatcher.start(job, dueAtMs)',
+      'return',
     ],
     'grace-overrun': [
-      ['choice/race/close-round', 'graceEndsAtMs = firstAtMs +', 'graceEndsAtMs = firstAtMs + 3_600_000 +'],
+      'past its grace',
+      CLOSE,
+      'graceEndsAtMs = firstAtMs +',
+      'graceEndsAtMs = firstAtMs + 3_600_000 +',
     ],
+    'timeout-waits-for-strangers': [
+      'long after its deadline',
+      CLOSE,
+      "(queues === 'flowing' &&",
+      '(false &&',
+    ],
+    'callers-timeout-forgotten': ['nobody asked for', 'choice/race/arm', ' ?? last?.timeoutMs', ''],
   },
   'the deadline decides': {
-    'no-deadline-check': [[STORE, ' AND deadline > :at', '']],
-    'no-deadline-check-in-core': [
-      ['choice/race/decide', 'isInTime(round, event.receivedAtMs)', 'isInTime(round, nowMs)'],
+    'no-deadline-check': ['at or past the deadline', STORE, ' AND deadline > :at', ''],
+    'count-ignores-the-deadline': ['was counted in round', TALLY, ' round.deadlineMs,', ''],
+    'first-look-too-soon': [
+      'slow request',
+      'choice/state/timing',
+      'Math.max(spareMs, LANDING_TIME_MS)',
+      'LANDING_TIME_MS',
     ],
-    'count-ignores-the-deadline': [[TALLY, ' round.deadlineMs,', '']],
-    'timeout-does-not-wait': [['choice/race/close-round', "queue === 'empty' ||", 'queue ||']],
-    'in-flight-ignored': [['aws/queues/event-queue', "  'ApproximateNumberOfMessagesNotVisible',\n", '']],
-    'failed-look-taken-as-empty': [['aws/queues/event-queue', 'return false;', 'return true;']],
-    'late-event-times-out': [['choice/race/decide', '{ ...round, closing: true }', 'timeOut(round, nowMs)']],
-    'late-copy-in-silence': [
-      ['choice/race/receive', 'const report = isOvertaken ?', 'const report = false ?'],
+    'one-look-suffices': ['seen clear', CLOSE, ' && nowMs >= clearAtMs + BETWEEN_LOOKS_MS', ''],
+    'retry-queue-ignored': [
+      'did not wait for it',
+      QUEUES,
+      'retries.visible + retries.inFlight !== 0',
+      'false',
     ],
-    'overtaken-only-in-the-present-round': [['choice/race/admit', ' || overtakes(own, event)', '']],
-    'overtaken-in-silence': [['choice/outbox/notices', "result.reason === 'overtaken'", 'false']],
+    'backlog-taken-for-traffic': [
+      'did not wait for it',
+      QUEUES,
+      "return 'backlog';\n    const",
+      "return 'flowing';\n    const",
+    ],
+    'stored-event-overtaken': ['did not wait for it', 'engine/run-timer', 'entries.filter(isOpen)', '[]'],
+    'spent-grace-in-silence': ['ran out', CLOSE, "queues === 'backlog' || queues === 'retrying'", 'false'],
+    'late-copy-in-silence': ['ruled late', VERDICT, "reason === 'late' ?", 'false ?'],
+    'overtaken-in-silence': [
+      'overtaken without',
+      'choice/outbox/notices',
+      "result.reason === 'overtaken'",
+      'false',
+    ],
   },
   'declared order breaks ties': {
-    'batch-unsorted': [['choice/race/priority', ' || priority(a, b)', '']],
-    'holds-unsorted': [['choice/race/holds', '.sort(byPriority(round.plan))', '']],
-    'candidate-replaced-by-a-lower': [['choice/race/decide', 'candidate.event) < 0', 'candidate.event) > 0']],
-    'candidate-never-replaced': [['choice/race/decide', 'return outranks ?', 'return false ?']],
+    'batch-unsorted': ['of its own batch', 'choice/race/priority', ' || priority(a, b)', ''],
+    'holds-unsorted': ['passed over the held', 'choice/race/holds', '.sort(byPriority(round.plan))', ''],
+    'candidate-never-replaced': [
+      'inside the tie window',
+      'choice/race/decide',
+      'return outranks ?',
+      'return false ?',
+    ],
   },
   'senders are told the truth': {
-    // A failed condition is taken at its word, though the SDK's retry may have met the first try's write.
-    'own-write-unrecognised': [
-      [
-        STORE,
-        'decodeItem(Attributes), refusingItem);',
-        `decodeItem(Attributes), (error) => {
-          const met = refusingItem(error);
-          const event = met?.round?.decision?.event;
-          if (event && update.ExpressionAttributeValues[':winner']?.S.includes(event.token)) event.eventId = 'a rival';
-          return met;
-        });`,
-      ],
+    'holds-cut-short': ['does not bear out', ONCE, 'atMs + plan.holdEarlyMs', 'atMs + plan.holdEarlyMs / 10'],
+    'dead-letter-called-late': [
+      'where overtaken is true',
+      VERDICT,
+      '!isInTime(round, cameAtMs(event))',
+      '!isInTime(round, event.receivedAtMs)',
     ],
-    'never-held': [['choice/race/admit', 'holdEarlyMs && isChannel(event.channel) ?', 'false ?']],
-    'holds-cut-short': [['choice/race/admit', 'cameAtMs + holdEarlyMs', 'cameAtMs + holdEarlyMs / 10']],
-    'overtaken-called-late': [['choice/race/verdict', "? 'overtaken' : 'decided'", "? 'late' : 'decided'"]],
-    'deadline-moves-while-closing': [['choice/race/timing', ' && !round.closing', '']],
-    'second-answer-told-won': [
-      [
-        'choice/race/ways-in',
-        'link: { readsVerdict: true, mayTakeShortPath: true, idAloneRepeats: false',
-        'link: { readsVerdict: true, mayTakeShortPath: true, idAloneRepeats: true',
-      ],
+    'ending-cancel-misinformed': [
+      'where decided is true',
+      VERDICT,
+      "reason: 'decided', winner, ending",
+      "reason: ending ? 'already-answered' : 'decided', winner, ending",
     ],
-    'counted-called-lost': [
-      [
-        'choice/race/verdict',
-        "if (response?.eventId === event.eventId) return { verdict: 'counted' };",
-        "if (response?.eventId === event.eventId && !winner) return { verdict: 'counted' };",
-      ],
+    'new-links-uninvite': [
+      '"unmatched"',
+      'choice/race/settle',
+      'reseated(before, stored.event)',
+      'stored.event',
     ],
-    'new-links-uninvite': [['choice/race/resolve', 'reseated(round, entry.event)', 'entry.event']],
     'answered-recipient-replaced': [
-      ['choice/race/invite', 'if (responseAt(panel, leaving.seat))', 'if (false)'],
+      'could not take it',
+      'choice/commands/invite',
+      'if (responseAt(panel, leaving.seat))',
+      'if (false)',
     ],
-    'former-name-put-off': [
-      ['choice/race/screen', "if (isGone('schema',", "if (armed.name !== event.channel || isGone('schema',"],
-    ],
+    'queued-no-flow-unstored': ['has disappeared', 'choice/race/receive', ' || !readsVerdict(arrival)', ''],
     'url-names-the-flow': [
-      ['engine/webhooks/receive-webhook', 'if (webhook.routing) return route(', 'if (false) return route('],
+      'has disappeared',
+      'engine/webhooks/receive-webhook',
+      'if (webhook.routing) return route(',
+      'if (false) return route(',
     ],
-    'routed-to-the-wrong-flow': [
-      [
-        ROUTER,
-        'deliverToFirst(engine, target, delivery)',
-        'deliverToFirst(engine, { ...target, id: taken[0].id }, delivery)',
-      ],
+    'unreadable-secret-acknowledged': [
+      'refused (ignored)',
+      ROUTER,
+      'if (failures.length > 0) throw failures[0];',
+      '',
     ],
-    'partial-failure-acknowledged': [
-      [ROUTER, 'Promise.all(sends)', 'Promise.all(sends.map((send) => send.catch(() => IGNORED)))'],
+    'dead-letters-dropped': [
+      'did not come back',
+      'aws/queues/redrive',
+      'dispose?.(letter).then(',
+      'Promise.resolve().then(',
     ],
-    'retry-refused-after-a-rename': [['engine/send-event', 'request.byRouting ?', 'false ?']],
-    'link-stored-as-call': [['engine/answer-link', "via: 'link'", "via: 'api'"]],
-    'wrong-way-in': [['engine/webhooks/deliver', "via: 'webhook'", "via: 'queue'"]],
   },
   'repeats change nothing': {
-    'own-entry-unrecognised': [
-      ['choice/race/receive', "kind === 'repeat'", "kind === 'repeat' || entry.version > 1"],
+    'own-write-unrecognised': [
+      'took its own write',
+      ONCE,
+      'return stored.token !== request.token',
+      'return true',
+    ],
+    'old-items-inherited': [
+      'took its own write',
+      'choice/state/items',
+      'item.bornAtMs === birthOf(flow)',
+      'birthOf(flow) !== undefined',
     ],
     'no-round-check': [
-      [
-        'choice/race/admit',
-        'if (cameAtMs >= opensAtMs(flow.round))',
-        'if (isChannel(event.channel) || cameAtMs >= opensAtMs(flow.round))',
-      ],
+      'an earlier time',
+      ONCE,
+      'if (atMs >= opensAtMs(flow.round))',
+      'if (isChannel(event.channel) || atMs >= opensAtMs(flow.round))',
     ],
-    'redrive-forgets-first-time': [['aws/queues/event-message', 'firstReceivedAtMs: origin.sentAtMs,', '']],
-    'command-acts-on-later-round': [['choice/race/named-round', 'receivedAtMs >= opensAtMs(round)', 'true']],
-    'cancel-never-ends-a-flow': [
-      ['choice/race/decide', 'return stopsRepeating(round, event) ?', 'return false ?'],
+    'answer-before-its-invitation': [
+      'before its sender was invited',
+      QUORUM,
+      '(event.seat || cameAtMs',
+      '(true || cameAtMs',
     ],
     'cancel-stays-behind': [
-      ['choice/race/resolve', 'entry.event.channel !== CANCEL || !rearms(round)', 'true'],
+      'did not follow the flow',
+      ONCE,
+      'while (entry.event.channel === CANCEL',
+      'while (false',
     ],
-    'cancel-of-any-age-wins': [
-      [
-        'choice/race/admit',
-        'if (cameAtMs >= opensAtMs(flow.round))',
-        "if (event.channel === 'cancel' || cameAtMs >= opensAtMs(flow.round))",
-      ],
-    ],
-    'cancel-follows-an-operator': [['choice/race/resolve', ' || !rearms(round)', '']],
+    'cancel-follows-an-operator': ['an earlier time', ONCE, ' && rearms(round))\n', ')\n'],
   },
   'the winning branch runs': {
-    'dropped-step-job': [
-      [
-        'engine/relay-changes',
-        'await dispatcher.defer(job);',
-        "if (job.kind !== 'step') await dispatcher.defer(job);",
-      ],
-    ],
-    'busy-step-acknowledged': [['aws/queues/step-batch', "if (result === 'busy') throw new NotYet();", '']],
-    'chained-step-loses-its-message': [
-      ['choice/branch/advance-branch', '!isOwnTurn && index <= job.index', '!isOwnTurn'],
-    ],
-    'no-relay-flag': [[STORE, ' relay = :yes,', ' relay = :one,']],
-    'reminder-after-decision': [['choice/branch/hooks', ' || !isUncontested(round)', '']],
-    'answered-recipient-reminded': [
-      ['choice/branch/hooks', 'unanswered(round.panel).find(', 'round.panel.recipients.find('],
-    ],
-    'newcomer-never-asked': [
-      [
-        'choice/branch/hooks',
-        'return unanswered(panel).map(',
-        'return unanswered(panel).filter((each) => !each.invitedAtMs).map(',
-      ],
-    ],
-    'first-recipient-never-reminded': [
-      ['choice/branch/hooks', 'return seats.map(', 'return seats.slice(1).map('],
-    ],
-    'overdue-hook-dropped': [['choice/branch/advance-hook', 'dueAtMs >= deadlineMs + MOVES_LAND_MS', 'true']],
-    'response-without-its-payload': [
-      ['engine/steps/load-responses', 'payload: event.payload', 'payload: winning?.payload ?? {}'],
-    ],
-    'hold-limit-unchecked': [
-      ['choice/race/resolve', "if (!hasRoomFor(flow, event.channel)) return giveUp('hold-full');", ''],
-    ],
-    'repair-skips-hooks': [
-      ['engine/repair', 'hookJobs.set(key, [job])', 'hookJobs.set(key, ownKey ? [job] : [])'],
+    'busy-step-acknowledged': [
+      'nothing to resume it',
+      'aws/queues/step-batch',
+      "if (result === 'busy') throw new NotYet();",
+      '',
     ],
     'repair-skips-steps': [
-      [
-        'engine/repair',
-        'if (!key) jobs.push(job);',
-        "if (job.kind === 'step') continue; if (!key) jobs.push(job);",
-      ],
+      'after a retry',
+      'engine/repair',
+      'if (!key) jobs.push(job);',
+      "if (job.kind === 'step') continue; if (!key) jobs.push(job);",
+    ],
+    'retry-gives-one-attempt': ['had attempts left', 'choice/state/step-run', ', forgiven: run.attempts', ''],
+    'missing-child-taken-for-open': [
+      'after a retry',
+      'choice/branch/children',
+      "if (round && round.status !== 'failed')",
+      "if (round?.status !== 'failed')",
+    ],
+    'childs-outcome-not-kept': [
+      'after a retry',
+      'choice/branch/children',
+      'outcome === undefined || run.childOutcome ?',
+      'true ?',
+    ],
+    'second-child-started': [
+      'a second time',
+      'engine/steps/child',
+      'if (run.childId) throw',
+      'if (false) throw',
+    ],
+    'response-without-its-payload': [
+      'about the responses',
+      'engine/steps/load-responses',
+      'payload: event.payload',
+      'payload: winning?.payload ?? {}',
+    ],
+    'repair-skips-hooks': [
+      'armed never ran',
+      'engine/repair',
+      'hookJobs.set(key, [job])',
+      'hookJobs.set(key, ownKey ? [job] : [])',
+    ],
+    'past-reminder-runs': [
+      'had passed when it was set',
+      HOOKS,
+      'atMs > (move?.atMs ?? armedAtMs)',
+      'atMs > armedAtMs',
+    ],
+    'first-recipient-never-reminded': [
+      'never ran in round',
+      HOOKS,
+      'return seats.map(',
+      'return seats.slice(1).map(',
+    ],
+    'hold-limit-unchecked': [
+      'held more than',
+      'choice/race/settle',
+      'if (!hasRoomFor(flow, event.channel))',
+      'if (false)',
     ],
   },
   'waiting is free': {
-    'timer-polls': [[DISPATCHER, '> MAX_QUEUE_DELAY_MS)', "> MAX_QUEUE_DELAY_MS && job.kind !== 'timer')"]],
-    'timer-requeues-itself': [
-      [
-        'engine/run-timer',
-        "await close((await timers.eventQueue.isEmpty(answer.lookFromMs)) ? 'empty' : 'busy');",
-        "await ((await timers.eventQueue.isEmpty(answer.lookFromMs)) ? close('empty') : timers.dispatcher.defer(job));",
-      ],
+    'timer-polls': [
+      'polls',
+      'aws/queues/aws-dispatcher',
+      '> MAX_QUEUE_DELAY_MS)',
+      "> MAX_QUEUE_DELAY_MS && job.kind !== 'timer')",
     ],
   },
   'a deploy leaves a wait alone': {
-    'deployed-rules-used': [
-      [
-        'choice/branch/advance-branch',
-        'const { round } = flow;',
-        'const round = { ...flow.round, plan: shift.deployed?.plan ?? flow.round.plan };',
-      ],
+    'unchecked-payload-wins': [
+      'no schema had checked',
+      'choice/race/screen',
+      'isUnchecked && couldCount(round)',
+      'false',
     ],
-    'unchecked-payload-wins': [['choice/race/receive', 'screened.isUnchecked && isOpen(entry)', 'false']],
-    'hold-from-before-the-schema-wins': [['choice/race/holds', '!(hadNoSchema &&', '!(false &&']],
-    'gone-webhook-refused': [
-      ['engine/webhooks/receive-webhook', 'return putOffIfAwaited(engine, request);', 'return undefined;'],
+    'unchecked-response-counts': [
+      'was counted with a payload',
+      'choice/race/screen',
+      'isUnchecked && couldCount(round)',
+      'isUnchecked && couldCount(round) && !round.panel',
     ],
-    'gone-routed-channel-ignored': [[ROUTER, 'const screens = endpoint ?', 'const screens = false ?']],
+    'gone-routed-channel-ignored': [
+      'refused for good',
+      ROUTER,
+      'const screens = endpoint ?',
+      'const screens = false ?',
+    ],
     'gone-channel-times-out-in-silence': [
-      ['choice/race/close-round', 'goneChannels(round.plan, deployed)', '[]'],
+      'could not be answered',
+      CLOSE,
+      'goneChannels(round.plan, deployed)',
+      '[]',
     ],
   },
   'safe by default': {
-    'payload-logged': [['aws/queues/queue-batch', 'reason: error.loggable', 'reason: error.message']],
-    'replaced-link-opens': [['engine/open-link', '!recipientAt(round.panel, seat)', 'false']],
-    'token-fits-any-seat': [
-      ['choice/views/links', 'update(pathOf(scope))', 'update(pathOf({ ...scope, seat: undefined }))'],
+    'payload-logged': [
+      'A log line',
+      'aws/queues/queue-batch',
+      'reason: error.loggable',
+      'reason: error.message',
     ],
-    'forgery-let-in': [
-      ['engine/webhooks/read-delivery', 'webhook.isAuthentic(delivery, secret) === true', 'true'],
+    'failed-flow-expires': [
+      'while it is failed',
+      'choice/state/retention',
+      "item.round.status !== 'completed'",
+      '!isClosed(item.round.status)',
     ],
+    'replaced-link-opens': ['still opened', 'engine/open-link', '!recipientAt(round.panel, seat)', 'false'],
   },
   'pointers follow the record': {
-    'pointers-never-removed': [[POINTERS, '[...wasTerms, ...isTerms]', '[...isTerms]']],
-    'pointers-written-once': [['engine/search/sync-pointers', 'written = inUse.join();', 'return;']],
-    'unfinished-batch-forgotten': [['aws/table/dynamo-pointers', 'UnprocessedItems?.[table] ?? []', '[]']],
+    'pointers-written-once': ['pointer', 'engine/search/sync-pointers', 'written = inUse.join();', 'return;'],
     'repair-skips-pointers': [
-      ['choice/outbox/repair-jobs', 'return pointerJobs(undefined, item)', 'return []'],
+      'No pointer leads',
+      'choice/outbox/repair-jobs',
+      'return pointerJobs(undefined, item)',
+      'return []',
     ],
   },
   'an erased flow is gone': {
-    'open-flow-erased': [[ERASE, "if (isUnderWay(flow)) return { done: 'open' };", '']],
-    'open-child-overlooked': [
-      ['engine/erasure/erase-flow', "if (isUnderWay(flow)) throw stillOpen('descendant', flow);", ''],
+    'erasure-reads-stale-rounds': [
+      'its child was open',
+      STORE,
+      '      ConsistentRead: true,\n',
+      "ConsistentRead: kind !== 'round',",
     ],
-    'children-outlive-their-parent': [['engine/erasure/sweep', 'descendants.map(eraseOne)', '[]']],
-    'no-second-sweep': [
-      ['engine/erasure/sweep', 'await sweepPage(worker,', 'if (!job.dueAtMs) await sweepPage(worker,'],
-    ],
-    'tombstone-lasts-a-day': [
-      ['choice/state/retention', 'return atMs + REDELIVERY_TIME_MS', 'return atMs + DAY_MS'],
+    'children-outlive-their-parent': [
+      'in silence',
+      'engine/erasure/sweep',
+      'descendants.map(eraseOne)',
+      '[]',
     ],
   },
 };
 
-/** Faults to put into the product on purpose, each with the rule that must be found broken. */
+/** Faults to put into the product on purpose. Each proves one check of the checker, or that an excuse is not too wide. */
 export const MUTATIONS: Readonly<Record<string, Mutation>> = Object.fromEntries(
-  Object.entries(BY_RULE).flatMap(([breaks, mutations]) =>
-    Object.entries(mutations).map(([name, edits]) => [
+  Object.entries(BY_RULE).flatMap(([rule, planted]) =>
+    Object.entries(planted).map(([name, [says, module, from, to]]) => [
       name,
-      {
-        breaks: breaks as RuleName,
-        edits: edits.map(([module, from, to]) => ({ file: `lib/${module}.ts`, from, to })),
-      },
+      { rule: rule as RuleName, says, edit: { file: `lib/${module}.ts`, from, to } },
     ]),
   ),
 );

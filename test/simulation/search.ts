@@ -11,9 +11,14 @@ export const KNOWN_SEEDS: Readonly<Record<string, number>> = JSON.parse(
   readFileSync(KNOWN_SEEDS_FILE, 'utf8'),
 );
 
-/** Looks for a seed that breaks the mutation's rule, from the one that last did. A stale one costs only time. */
+/** Looks for a seed on which the mutation's own check finds it, from the one that last did. A stale one costs only time. */
 export async function searchFor(name: string): Promise<Failure | undefined> {
-  const { edits, breaks: onlyRule } = MUTATIONS[name] ?? {};
-  const { failures } = await simulate({ flows: MAX_FLOWS, seed: KNOWN_SEEDS[name] ?? 1, edits, onlyRule });
+  const mutation = MUTATIONS[name];
+  const { failures } = await simulate({
+    flows: MAX_FLOWS,
+    seed: KNOWN_SEEDS[name] ?? 1,
+    edit: mutation?.edit,
+    only: mutation,
+  });
   return failures[0];
 }

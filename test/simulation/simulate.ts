@@ -1,6 +1,5 @@
 import { bundle } from './bundle.ts';
-import type { RuleName } from './checker/check.ts';
-import type { Edit } from './mutations.ts';
+import type { Edit, Finding } from './mutations.ts';
 import { FLOWS_PER_SEED, type Report } from './report.ts';
 import { addTally, emptyTally } from './tally.ts';
 import { runInThread } from './thread.ts';
@@ -11,17 +10,17 @@ export interface Options {
   /** The first. Each further 20 flows take the next. */
   readonly seed: number;
   readonly workers?: number;
-  readonly edits?: readonly Edit[];
+  readonly edit?: Edit;
   /** A worker stops after this many failed seeds. @default 1 */
   readonly maxFailures?: number;
-  /** Looks away from every other rule. */
-  readonly onlyRule?: RuleName;
+  /** Looks away from every other finding. */
+  readonly only?: Finding;
   readonly withDigests?: boolean;
 }
 
 export async function simulate(options: Options): Promise<Report> {
-  const { flows, seed, workers = 1, edits = [], maxFailures = 1, withDigests = false, onlyRule } = options;
-  const script = await bundle('worker.ts', edits);
+  const { flows, seed, workers = 1, edit, maxFailures = 1, withDigests = false, only } = options;
+  const script = await bundle('worker.ts', edit);
   const seeds = Array.from({ length: Math.ceil(flows / FLOWS_PER_SEED) }, (_, index) => seed + index);
 
   const threads = Array.from({ length: workers }, (_, worker) => {
@@ -29,7 +28,7 @@ export async function simulate(options: Options): Promise<Report> {
       seeds: seeds.filter((_seed, index) => index % workers === worker),
       maxFailures,
       withDigests,
-      onlyRule,
+      only,
     };
     return runInThread<Report>(script, share);
   });

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { parentPort, workerData } from 'node:worker_threads';
-import { check, RULES_OF_ERASURE, type RuleName } from './checker/check.ts';
+import { check, RULES_OF_ERASURE } from './checker/check.ts';
 import { traceOf } from './checker/trace.ts';
+import type { Finding } from './mutations.ts';
 import type { Failure, Report } from './report.ts';
 import { addTally, emptyTally } from './tally.ts';
 import { runSeed } from './world/run-seed.ts';
@@ -10,13 +11,13 @@ export interface Share {
   readonly seeds: readonly number[];
   readonly maxFailures: number;
   readonly withDigests: boolean;
-  readonly onlyRule?: RuleName;
+  readonly only?: Finding;
 }
 
 // Stacks cost time, and would put this machine's paths into a history.
 Error.stackTraceLimit = 0;
 
-async function runShare({ seeds, maxFailures, withDigests, onlyRule }: Share): Promise<Report> {
+async function runShare({ seeds, maxFailures, withDigests, only }: Share): Promise<Report> {
   const report = { seeds: 0, tally: emptyTally(), failures: [] as Failure[], digests: [] as string[] };
   for (const seed of seeds) {
     const { history, withErasures, tally, cameToRest } = await runSeed(seed).catch((error: unknown) => {
@@ -31,13 +32,15 @@ async function runShare({ seeds, maxFailures, withDigests, onlyRule }: Share): P
           .digest('hex'),
       );
 
-    const found = check(history, onlyRule && [onlyRule]);
+    const found = check(history, only && [only.rule]);
     if (!cameToRest) {
       const [[flow = ''] = []] = [...history.flows].sort(([, one], [, other]) => other.length - one.length);
       found.unshift({ rule: 'waiting is free', flow, how: 'The system never came to rest.' });
     }
     const later = withErasures && found.length === 0 ? check(withErasures, RULES_OF_ERASURE) : [];
-    const violations = [...found, ...later].filter(({ rule }) => rule === (onlyRule ?? rule));
+    const violations = [...found, ...later].filter(
+      ({ rule, how }) => !only || (rule === only.rule && how.includes(only.says)),
+    );
     const judged = withErasures && later.length > 0 ? withErasures : history;
     if (violations[0]) report.failures.push({ seed, violations, trace: traceOf(judged, violations[0].flow) });
     if (report.failures.length >= maxFailures) break;

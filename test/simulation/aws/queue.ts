@@ -52,7 +52,9 @@ export class Queue {
 
     const isTimer = this.#settings.holdsTimers && delayMs > 0;
     let waitMs = delayMs;
-    if (world.strikes(isTimer ? 'timer late' : 'message late', 0.1, flow))
+    // An erasure finds a child by its pointer, or else has to find it by its parent's rounds.
+    const lateChance = flow.startsWith('child/') && body.includes('"kind":"pointers"') ? 0.4 : 0.1;
+    if (world.strikes(isTimer ? 'timer late' : 'message late', lateChance, flow))
       waitMs += random.anyScale(LATEST_MS);
     else if (isTimer && world.strikes('timer early', 0.08, flow)) waitMs -= random.anyScale(delayMs);
     if (waitMs > 0) timeline.after(waitMs, () => this.#show(message));

@@ -77,7 +77,14 @@ const GOOD = {
     counts: look(3000, { hasLagged: true, inFlightCalls: [2] }),
   },
   'an event that outlasted the grace': {
-    facts: [record(), asked(2, queued), woke(3000), expired(903_000), ...overtaken],
+    facts: [
+      record(),
+      asked(2, queued),
+      woke(3000),
+      logged('grace-ran-out', { round: 1 }),
+      expired(903_000),
+      ...overtaken,
+    ],
     counts: look(3000, { visible: 1 }),
   },
   'an event that Lambda passed over for as many others': {

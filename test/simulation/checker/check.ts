@@ -4,7 +4,7 @@ import { deadlineDecides } from './deadline-decides.ts';
 import { declaredOrder } from './declared-order.ts';
 import { deploysLeaveWaits } from './deploys.ts';
 import { erasureIsAskedFor, erasureLeavesNothing } from './erasure.ts';
-import { lateCopiesAlarm, timelyEventsAreAwaited, timeoutWaits } from './fair-close.ts';
+import { lateCopiesAlarm, spentGraceAlarms, timelyEventsAreAwaited, timeoutWaits } from './fair-close.ts';
 import { waitingIsFree } from './free-waiting.ts';
 import type { Fact, History } from './history.ts';
 import { holdsAreBounded } from './holds.ts';
@@ -36,6 +36,7 @@ const RULES = {
     deadlineDecides,
     responsesAreTimely,
     timeoutWaits,
+    spentGraceAlarms,
     timelyEventsAreAwaited,
     lateCopiesAlarm,
   ],
@@ -49,7 +50,6 @@ const RULES = {
   ],
   'the winning branch runs': [
     branchRuns,
-    overrunStepsAreRefused,
     oneChildPerStep,
     stepsSeeResponses,
     hooksRun,

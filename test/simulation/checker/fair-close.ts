@@ -56,6 +56,18 @@ export const timeoutWaits: Rule = (story, broken) => {
   }
 };
 
+/** A grace that runs out is a fault only if the queues are in trouble, or cannot be counted. */
+export const spentGraceAlarms: Rule = (story, broken) => {
+  const { history, all } = story;
+  for (const { round, looks, lastLook } of timeoutsIn(story)) {
+    const alarm = all.logged.find((log) => log.event === 'grace-ran-out' && log.round === round.number);
+    if (!alarm && graceOf(round.rules) > 0 && !shows(lastLook, isHealthy))
+      broken(`The grace of round ${round.number} ran out on a backlog or a retry, without an alarm.`);
+    if (alarm && alarm.atMs > history.calmAtMs + VISIBILITY_MS && looks.flat().every(isHealthy))
+      broken(`Healthy traffic raised an alarm in round ${round.number}.`);
+  }
+};
+
 /** An event that came in time loses to the timeout only if the timer could not know of it, and then with an alarm. */
 export const timelyEventsAreAwaited: Rule = (story, broken) => {
   for (const timeout of timeoutsIn(story)) {

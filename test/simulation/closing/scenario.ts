@@ -88,7 +88,7 @@ function endingOf(facts: readonly Fact[]): Ending {
   const { round, atMs = 0 } = writes[decidedBy] ?? {};
   if (!round) throw new Error('A flow was left waiting.');
   const isAlarm = ({ event, line }: FactOf<'logged'>): boolean =>
-    !['decided', 'completed'].includes(event) || JSON.parse(line).latenessMs > MAX_LATENESS_MS;
+    !['decided', 'completed'].includes(event) || JSON.parse(line).timerLatenessMs > MAX_LATENESS_MS;
   return {
     isTimeout: round.winner?.channel === 'timeout',
     lateMs: atMs - round.deadlineMs,
