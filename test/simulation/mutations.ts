@@ -211,6 +211,7 @@ const BY_RULE: Record<RuleName, Record<string, Planted>> = {
       'if (run.childId) throw',
       'if (false) throw',
     ],
+    'overrun-step-served': ['had overrun', 'engine/steps/flows', 'if (isOver())', 'if (false)'],
     'response-without-its-payload': [
       'about the responses',
       'engine/steps/load-responses',

@@ -63,7 +63,7 @@ export class Queue {
     if (world.strikes(isTimer ? 'timer doubled' : 'message repeated', 0.07, flow))
       timeline.after(waitMs + random.anyScale(LATEST_MS), () => this.#offer(message));
     // A parent's look at its child matters most when it comes after the child's retention.
-    const jobChance = world.retentionMs && body.includes('"turn":0') ? 0.1 : 0.0004;
+    const jobChance = world.retentionMs && body.includes('"turn":0') ? 0.2 : 0.0004;
     message.isStarved = isStarved ?? world.strikes('message starved', ask ? 0.006 : jobChance, flow);
   }
 

@@ -1,3 +1,5 @@
+import type { ClientSettings } from '../../../lib/aws/client-settings.ts';
+
 // The bundle has this module in place of every SDK client package. A command is its name and input alone.
 
 export interface Command {
@@ -7,19 +9,18 @@ export interface Command {
 
 /** It reaches each client as part of the runtime's `clientConfig`. */
 export interface Connection {
-  transmit(command: Command, maxAttempts?: number): Promise<unknown>;
-  readonly maxAttempts?: number;
+  transmit(command: Command, settings: ClientSettings): Promise<unknown>;
 }
 
 class Client {
-  readonly #connection: Connection;
+  readonly #settings: Connection & ClientSettings;
 
-  constructor(connection: Connection) {
-    this.#connection = connection;
+  constructor(settings: Connection & ClientSettings) {
+    this.#settings = settings;
   }
 
   send(command: Command): Promise<unknown> {
-    return this.#connection.transmit(command, this.#connection.maxAttempts);
+    return this.#settings.transmit(command, this.#settings);
   }
 }
 

@@ -50,6 +50,7 @@ const RULES = {
   ],
   'the winning branch runs': [
     branchRuns,
+    overrunStepsAreRefused,
     oneChildPerStep,
     stepsSeeResponses,
     hooksRun,

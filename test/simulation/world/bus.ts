@@ -15,7 +15,9 @@ export function sourceOf(choice: string, { name, formerly = [] }: Channel): Even
 }
 
 /** The request as a rule puts it on the event queue. */
-export function busEventOf({ choice, id: flow }: FlowRef, request: Request): object {
-  const { id, channel, by } = request;
+export function busEventOf({ choice, id: flowId }: FlowRef, request: Request): object {
+  const { id, channel, by, flaw, note } = request;
+  // Even turning this into text throws.
+  const flow = flaw === 'invalid' && !note ? { toString: 1 } : flowId;
   return { id, source: choice, 'detail-type': channel, detail: { flow, by, payload: payloadOf(request) } };
 }

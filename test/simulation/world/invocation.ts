@@ -1,3 +1,4 @@
+import type { ClientSettings } from '../../../lib/aws/client-settings.ts';
 import type { Clock } from '../../../lib/engine/clock.ts';
 import type { Appointment } from './timeline.ts';
 import type { World } from './world.ts';
@@ -36,13 +37,13 @@ export class Invocation {
   flow = '';
   /** Every call for this flow is throttled, as when its partition is hot. */
   hotFlow: string | undefined;
-  readonly #world: World;
+  readonly world: World;
   #onEnd: ((result?: never) => void) | undefined;
 
   constructor(world: World, timeoutSeconds: number, call?: number) {
     const { timeline } = world;
     const skewMs = world.someSkewMs();
-    this.#world = world;
+    this.world = world;
     this.beganAtMs = timeline.nowMs;
     this.endsAtMs = timeline.nowMs + timeoutSeconds * 1000;
     this.clock = {
@@ -71,7 +72,7 @@ export class Invocation {
   }
 
   after(delayMs: number, action: () => void): Appointment {
-    const { timeline } = this.#world;
+    const { timeline } = this.world;
     // One invocation may work on two flows at once.
     const { flow } = this;
     return timeline.after(delayMs, () => {
@@ -79,7 +80,7 @@ export class Invocation {
       Invocation.current = this;
       this.flow = flow;
       if (timeline.nowMs < this.endsAtMs) return action();
-      this.#world.count('function timed out');
+      this.world.count('function timed out');
       this.end();
     });
   }
@@ -88,26 +89,45 @@ export class Invocation {
     return new Promise((resolve) => this.after(delayMs, resolve));
   }
 
-  /** Makes a call as the SDK does, which tries again after throttling or silence. */
-  call(call: Call, maxAttempts: number = 3): Promise<unknown> {
-    const { random } = this.#world;
+  /** Makes a call as the SDK does, with the client's own limit for a try and its own strategy for the next. */
+  call(call: Call, { requestHandler, retryStrategy }: ClientSettings): Promise<unknown> {
+    const { random } = this.world;
+    const limitMs = requestHandler.requestTimeout;
     return new Promise((resolve, reject) => {
-      const attempt = (left: number): void => {
-        const { reply, error, mayRetry } = this.#attempt(call);
-        const settle = (): void => (error ? reject(error) : resolve(reply));
-        if (!this.#onEnd) return;
-        if (mayRetry && left > 1 && random.chance(0.7))
-          this.after(this.#latencyMs(call), () => attempt(left - 1));
-        // Most replies come at once. The next call's latency lets others in anyway.
-        else if (random.chance(0.1)) this.after(this.#latencyMs(call), settle);
-        else settle();
+      const attempt = (
+        token: ReturnType<typeof retryStrategy.acquireInitialRetryToken>,
+        pauseMs: number,
+      ): void => {
+        const latencyMs = this.#latencyMs(call);
+        this.after(pauseMs + Math.min(latencyMs, limitMs), () => {
+          const { reply, error, mayRetry } = latencyMs > limitMs ? this.#giveUp(call) : this.#attempt(call);
+          const settle = (): void => (error ? reject(error) : resolve(reply));
+          if (!this.#onEnd) return;
+          // Faults seldom strike six times in a row, so some stand for one that outlasts every try.
+          if (mayRetry && random.chance(0.7)) {
+            const next = token.then((last) =>
+              retryStrategy.refreshRetryTokenForRetry(last, { errorType: 'TRANSIENT' }),
+            );
+            next.then((granted) => attempt(next, Math.round(granted.getRetryDelay())), settle);
+          }
+          // Most replies are read at once. A stall here is the process's own, which no limit cuts short.
+          else if (random.chance(0.1)) this.after(this.#latencyMs(call), settle);
+          else settle();
+        });
       };
-      this.after(this.#latencyMs(call), () => attempt(maxAttempts));
+      attempt(retryStrategy.acquireInitialRetryToken(), 0);
     });
   }
 
+  /** A write may still land once its sender has stopped waiting. */
+  #giveUp(call: Call): Outcome {
+    const { timeline, random } = this.world;
+    if (call.isWrite) timeline.after(random.anyScale(10_000), () => outcomeOf(call, true));
+    return { error: serviceError('TimeoutError'), mayRetry: true };
+  }
+
   #attempt(call: Call): Outcome {
-    const world = this.#world;
+    const world = this.world;
     const { name, flow, isWrite } = call;
     const failure = (error: string): Outcome => ({ error: serviceError(error), mayRetry: true });
     this.flow = flow ?? this.flow;
@@ -117,10 +137,8 @@ export class Invocation {
     }
     if (flow && flow === this.hotFlow) return failure('ThrottlingException');
     if (world.strikes('call throttled', 0.02, flow, name)) return failure('ThrottlingException');
-    if (isWrite && world.strikes('write landed after its timeout', 0.008, flow, name)) {
-      world.timeline.after(world.random.anyScale(10_000), () => outcomeOf(call, true));
-      return failure('TimeoutError');
-    }
+    if (isWrite && world.strikes('write landed after its timeout', 0.008, flow, name))
+      return this.#giveUp(call);
     const outcome = outcomeOf(call);
     if (world.strikes('crash after a call', 0.008, flow, name)) this.end();
     else if (isWrite && world.strikes('reply lost', 0.03, flow, name)) return failure('TimeoutError');
@@ -128,7 +146,7 @@ export class Invocation {
   }
 
   #latencyMs({ name, flow }: Call): number {
-    const world = this.#world;
+    const world = this.world;
     return world.strikes('call stalled', 0.03, flow, name)
       ? world.random.anyScale(20_000)
       : world.random.between(1, 12);

@@ -1,5 +1,6 @@
 import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { SQSClient } from '@aws-sdk/client-sqs';
+import { clientSettings } from '../../../lib/aws/client-settings.ts';
 import { awsDispatcher } from '../../../lib/aws/queues/aws-dispatcher.ts';
 import { DeadLetterQueue } from '../../../lib/aws/queues/dead-letter-queue.ts';
 import { takeLetters } from '../../../lib/aws/queues/redrive.ts';
@@ -57,7 +58,7 @@ export class Operator {
   #redrive(source: Source): void {
     if (source !== 'events') this.#stack.world.count('jobs redriven');
     this.#run(({ clientConfig }) => {
-      const letters = new DeadLetterQueue(new SQSClient(clientConfig), `${source} dead`);
+      const letters = new DeadLetterQueue(new SQSClient(clientSettings(clientConfig)), `${source} dead`);
       const taking = { limit: 1000, onProgress: () => undefined };
       return takeLetters(letters, taking, async () => (letter) => letters.move(letter, source));
     });
@@ -66,7 +67,7 @@ export class Operator {
   #repair(): void {
     this.#stack.world.count('repair ran');
     this.#run((runtime) => {
-      const pages = scanItems(new DynamoDBClient(runtime.clientConfig), 'table', (error) => {
+      const pages = scanItems(new DynamoDBClient(clientSettings(runtime.clientConfig)), 'table', (error) => {
         throw error;
       });
       return repair(pages, awsDispatcher(runtime));

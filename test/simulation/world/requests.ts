@@ -1,3 +1,4 @@
+import { HURRIED, PATIENT } from '../../../lib/aws/client-settings.ts';
 import { errorFields } from '../../../lib/aws/telemetry/telemetry.ts';
 import type { Flow, FlowRef } from '../../../lib/choice/state/flow.ts';
 import { armedView, invitedView } from '../../../lib/choice/views/armed-view.ts';
@@ -80,7 +81,12 @@ function serve(
 ): void {
   const { world } = stack;
   const { call, receivedAtMs } = request;
-  const { invocation, engine, telemetry } = stack.wire('api', [], call);
+  const { invocation, engine, telemetry } = stack.wire(
+    'api',
+    [],
+    call,
+    request.via === 'webhook' ? HURRIED : PATIENT,
+  );
   invocation.flow = flow;
   const flows = flowsOf(flow, request);
   if (flows.length > 1 && world.strikes('call throttled', 0.25, flow, 'all for one flow of two'))

@@ -1,5 +1,6 @@
 import type { DynamoDBRecord, SQSBatchResponse, SQSEvent } from 'aws-lambda';
 import { awsContext, storeSettings } from '../../../lib/aws/aws-context.ts';
+import type { Patience } from '../../../lib/aws/client-settings.ts';
 import { VARIABLES } from '../../../lib/aws/environment.ts';
 import { awsDispatcher } from '../../../lib/aws/queues/aws-dispatcher.ts';
 import type { Consumer } from '../../../lib/aws/queues/consumer.ts';
@@ -123,7 +124,7 @@ export class Stack implements Services {
 
   runtimeOf(invocation: Invocation, name: FunctionName, caller: Caller): Runtime {
     const connection: Connection = {
-      transmit: (command, maxAttempts) => invocation.call(callFor(this, command, caller), maxAttempts),
+      transmit: (command, settings) => invocation.call(callFor(this, command, caller), settings),
     };
     return {
       environment: this.#environments[name],
@@ -133,13 +134,13 @@ export class Stack implements Services {
     };
   }
 
-  wire(name: FunctionName, messages: readonly Message[], call?: number): Wired {
+  wire(name: FunctionName, messages: readonly Message[], call?: number, patience?: Patience): Wired {
     const { world } = this;
     const invocation = new Invocation(world, LIMITS[name].timeoutSeconds, call);
     const caller = { inHand: [...messages], call, onSuccess: [] };
     const runtime = this.runtimeOf(invocation, name, caller);
     const telemetry = recordingTelemetry(world, invocation);
-    const { store, clock, report } = awsContext(storeSettings(runtime), telemetry);
+    const { store, clock, report } = awsContext(storeSettings(runtime, patience), telemetry);
     const randomHex = (bytes: number): string => world.random.hex(bytes);
     const engine = { store, clock, report, randomHex, catalog: this.release.catalog };
     return {

@@ -104,8 +104,10 @@ export function stepCode(world: World, senders: Senders, targets: readonly strin
       await sendFromStep(world, context, random.pick(targets), 'overrun').catch(() => undefined);
       return never();
     }
-    if (world.strikes('step threw', ailing.has(key) ? 0.3 : 0.06, flow)) {
-      const isFinal = random.chance(0.15);
+    // With a retention, a child that fails may be retried alone, and be gone before its parent is retried.
+    const isFrail = choice === 'child' && world.retentionMs;
+    if (world.strikes('step threw', isFrail || ailing.has(key) ? 0.3 : 0.06, flow)) {
+      const isFinal = random.chance(isFrail ? 0.6 : 0.15);
       ailing.add(key);
       end(isFinal ? 'gave up' : 'threw');
       throw isFinal ? new FinalError('No use.') : new Error('Not now.');
