@@ -224,6 +224,12 @@ const BY_RULE: Record<RuleName, Record<string, Planted>> = {
       'hookJobs.set(key, [job])',
       'hookJobs.set(key, ownKey ? [job] : [])',
     ],
+    'missed-event-swept': [
+      'No hook ran',
+      'choice/erasure/leftovers',
+      "hook?.run.status === 'completed'",
+      'true',
+    ],
     'past-reminder-runs': [
       'had passed when it was set',
       HOOKS,

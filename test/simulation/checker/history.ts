@@ -183,8 +183,6 @@ interface Facts {
     readonly receivedAtMs: number;
     /** Of the message that this one is a redrive of. */
     readonly firstReceivedAtMs?: number;
-    /** A pattern finds its channel, which it does not name itself. */
-    readonly isByBus?: true;
   };
   /** For a queue message, that it was deleted. */
   answered: Answer & { readonly call: number };

@@ -1,8 +1,16 @@
 import { askOf } from './arrival.ts';
 import { endOf } from './branch-runs.ts';
-import type { FactOf } from './history.ts';
+import type { Fact, FactOf } from './history.ts';
 import { lackedItsSchema, releasesFor } from './releases.ts';
-import { isMiss, isStranded, isUsersChannel, lastEntries, REDELIVERY_MS, type Rule } from './story.ts';
+import {
+  isMiss,
+  isStranded,
+  isUsersChannel,
+  lastEntries,
+  REDELIVERY_MS,
+  type Rule,
+  wasRemovedUnhelped,
+} from './story.ts';
 
 export const hooksRun: Rule = (story, broken) => {
   const { history, facts, all, rounds } = story;
@@ -11,14 +19,13 @@ export const hooksRun: Rule = (story, broken) => {
   // A hook that has not begun in that time never does. The operator's commands take up to a minute.
   const wasHelpedTooLate = (dueAtMs: number): boolean =>
     isStranded(facts) && history.restedAtMs + 60_000 >= dueAtMs + REDELIVERY_MS;
-  const wasRemovedUnhelped =
-    story.isRemoved && (isStranded(facts) || all.logged.some(({ event }) => event === 'dead-letter'));
 
   for (const { number, rules, armed } of rounds.values()) {
     // A repair starts only what the present round needs.
     const isPastRepair = armed.unrelayed && rounds.has(number + 1);
     const isOwn = ({ step, round }: FactOf<'began'>): boolean => step === rules.onArmed && round === number;
-    const hasLapsed = (wasHelpedTooLate(armed.round.armedAtMs) && !runs.some(isOwn)) || wasRemovedUnhelped;
+    const hasLapsed =
+      (wasHelpedTooLate(armed.round.armedAtMs) && !runs.some(isOwn)) || wasRemovedUnhelped(story);
     if (rules.onArmed && !isPastRepair && !hasLapsed && !done.some(isOwn))
       broken(`${rules.onArmed} never ran for round ${number}.`);
   }
@@ -37,6 +44,10 @@ export const hooksRun: Rule = (story, broken) => {
     if (lackedItsSchema(story, ask, entry)) continue;
     const isOwn = ({ eventId }: FactOf<'began'>): boolean => eventId === entry.eventId;
     const hasLapsed = wasHelpedTooLate(entry.receivedAtMs) && !runs.some(isOwn);
+    // A missed event outlasts its flow, unless the next use of the id stores an event in its place.
+    const isReplaced = (fact: Fact): boolean =>
+      fact.is === 'entry' && fact.eventId === entry.eventId && fact.atMs > entry.atMs;
+    if (wasRemovedUnhelped(story) && history.flows.get(story.flow)?.some(isReplaced)) continue;
     if (!hasLapsed && !done.some(isOwn)) broken(`No hook ran for the missed ${entry.eventId}.`);
   }
 };

@@ -2,8 +2,8 @@ import { isArmedBefore, opensAtMs, roundsBetween } from './arrival.ts';
 import { cannotInvite, isEndedLink } from './invitations.ts';
 import { IDS_PER_LINK, linkOf } from './link-ids.ts';
 import { isSamePerson } from './panel.ts';
-import { checks, mayLackDefinition, releasesDuring, releasesFor } from './releases.ts';
-import { branchFor, channelIn, type Exchange, isUsersChannel, type Rule, type Story } from './story.ts';
+import { checks, mayLackDefinition, releasesFor } from './releases.ts';
+import { branchFor, type Exchange, isUsersChannel, type Rule, type Story } from './story.ts';
 
 export const refusalsHaveCause: Rule = (story, broken) => {
   for (const exchange of story.exchanges) {
@@ -28,22 +28,12 @@ export function standingOf(story: Story, exchange: Exchange): 'flawed' | 'unexpe
   if (ask.flaw) return 'flawed';
   if (ask.via === 'link')
     return isUsedUp(story, exchange) || isEndedLink(story, ask, answer.place) ? 'flawed' : 'expected';
-  if (isReused || isRepeatUnderNewName(story, exchange)) return 'flawed';
+  if (isReused) return 'flawed';
   const met = [
     ...roundsBetween(story, ask.place, answer.place),
     ...(isArmedBefore(story, 1, ask.place) ? [] : releasesFor(story, ask, answer.atMs)),
   ];
   return met.every((each) => each && branchFor(each.rules, channel)) ? 'expected' : 'unexpected';
-}
-
-/** A bus event takes its channel's name from the deployment, so a rename sets it apart from its own earlier copy. */
-function isRepeatUnderNewName(story: Story, { ask, answer }: Exchange): boolean {
-  const copies = story.all.asked.filter(({ id }) => id === ask.id);
-  const isRenamed = releasesDuring(story, copies[0]?.atMs ?? 0, answer.atMs).some(
-    (each) => each && channelIn(each.rules, ask.channel ?? '')?.formerly,
-  );
-  const isStored = story.all.entry.some(({ eventId, place }) => eventId === ask.id && place < answer.place);
-  return isRenamed && isStored && copies.some(({ isByBus }) => isByBus);
 }
 
 function isUsedUp({ all }: Story, { ask, answer }: Exchange): boolean {

@@ -106,6 +106,11 @@ export function isStranded(facts: readonly Fact[] = []): boolean {
   );
 }
 
+/** Whether retention took the flow while work for it awaited an operator. A hook that has failed is a dead letter too. */
+export function wasRemovedUnhelped({ isRemoved, facts, all }: Story): boolean {
+  return isRemoved && (isStranded(facts) || all.logged.some(({ event }) => event === 'dead-letter'));
+}
+
 export function isFinal({ verdict = 'pending' }: FactOf<'entry'>): boolean {
   return verdict !== 'pending';
 }

@@ -8,6 +8,7 @@ import {
   commandsDone,
   type Exchange,
   isMiss,
+  isStranded,
   lastEntries,
   type Placed,
   type Rule,
@@ -55,6 +56,7 @@ const ofHistory: Rule = (story, broken) => {
   );
   for (const entry of lastEntries(story).values()) {
     const { eventId, verdict = 'pending' } = entry;
+    if (verdict === 'pending' && story.isRemoved && isStranded(story.facts)) continue;
     const ask = askOf(story, entry);
     const fault = ask && faultIn(story, ask, entry);
     if (verdict === 'pending') broken(`${eventId} never got its last word.`);

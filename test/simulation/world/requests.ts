@@ -14,14 +14,14 @@ import type { Answer, Request } from '../checker/history.ts';
 import { answerOf, NO_PROOF, payloadOf } from './answers.ts';
 import { busEventOf } from './bus.ts';
 import { countRouted, post } from './deliveries.ts';
-import { listens, type Route, secretsFor } from './provider.ts';
+import { type Route, secretsFor } from './provider.ts';
 import { API_URL, type Stack } from './stack.ts';
 
 export type Sendable = Request & {
   readonly path?: LinkPath;
   readonly route?: Route;
-  /** It reaches the event queue from the bus, if a rule for it is deployed. */
-  readonly prefersBus?: boolean;
+  /** A rule of the bus puts it on the event queue. */
+  readonly isByBus?: true;
   /** How long it takes from AWS to its handler. */
   readonly heldUpMs?: number;
 };
@@ -51,12 +51,11 @@ export function send(stack: Stack, flow: string, request: Sendable, onEnd: (answ
   const { world } = stack;
   const call = world.nextSerial();
   const receivedAtMs = world.timeline.nowMs + world.someSkewMs();
-  const { channel = '', id: eventId, by, via, prefersBus } = request;
-  const ref = refOf(flow);
-  const isByBus = via === 'queue' && prefersBus && listens(stack.release.catalog, ref.choice, channel);
-  const ask = { is: 'asked', call, ...request, receivedAtMs, isByBus: isByBus || undefined } as const;
+  const ask = { is: 'asked', call, ...request, receivedAtMs } as const;
   for (const each of flowsOf(flow, request)) world.note(each, { ...ask });
-  if (via === 'queue') {
+  if (request.via === 'queue') {
+    const { channel, id: eventId, by, isByBus } = request;
+    const ref = refOf(flow);
     if (isByBus) world.count('event from the bus');
     const message = isByBus
       ? busEventOf(ref, request)

@@ -1,9 +1,9 @@
 import { CHANNELS, isChecked, RENAMED, TIMEOUTS_MS } from './choices.ts';
 import { Links } from './links.ts';
 import { lastRound, type RoundChange } from './observe.ts';
-import { drawRoute } from './provider.ts';
+import { drawRoute, listens } from './provider.ts';
 import { pressRecipients, someSender, spelt } from './recipients.ts';
-import { type Sendable, send, startWith } from './requests.ts';
+import { refOf, type Sendable, send, startWith } from './requests.ts';
 import type { Stack } from './stack.ts';
 import type { World } from './world.ts';
 
@@ -158,14 +158,19 @@ export class Senders {
       }
       if (random.chance(0.02)) {
         // A sender that tries again by another way, with the deadline in between.
-        const event = this.#newEvent(flow, true);
+        const event = { ...this.#newEvent(flow, true), isByBus: undefined };
         this.later(leftMs - 1, flow, event);
         this.later(leftMs, flow, { ...event, via: 'http' });
       }
       if (is.rules.repeat && is.rules.graceMs === 0 && random.chance(0.3)) {
         // An answer that came in time, and is handled after the timeout and a re-arm.
         timeline.after(leftMs - 500, () =>
-          this.#send(flow, { ...this.#newEvent(flow, true), via: 'http', heldUpMs: 5000 }),
+          this.#send(flow, {
+            ...this.#newEvent(flow, true),
+            via: 'http',
+            isByBus: undefined,
+            heldUpMs: 5000,
+          }),
         );
         this.command(flow, 'rearm', leftMs + 4000);
       }
@@ -250,7 +255,9 @@ export class Senders {
     const isForged = via === 'webhook' && random.chance(0.08);
     const flaw = isForged ? 'forged' : random.chance(0.02) ? 'invalid' : undefined;
     const by = someSender(random, lastRound(this.#world, flow));
-    return this.#withNote({ kind: 'event', via, id, channel, by, flaw, prefersBus: random.chance(0.3) });
+    const hasRule = via === 'queue' && listens(this.#stack.release.catalog, refOf(flow).choice, channel);
+    const isByBus = (hasRule && random.chance(0.3)) || undefined;
+    return this.#withNote({ kind: 'event', via, id, channel, by, flaw, isByBus });
   }
 
   #withNote(event: Sendable): Sendable {
@@ -265,7 +272,7 @@ export class Senders {
     if (!request) return;
     const isPlain =
       CHANNELS.some((name) => name === request.channel) && ['http', 'queue'].includes(request.via);
-    if (isPlain && random.chance(0.4)) {
+    if (isPlain && !request.isByBus && random.chance(0.4)) {
       const change = random.pick([
         { via: 'queue' },
         { via: 'http' },
