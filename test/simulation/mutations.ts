@@ -147,12 +147,6 @@ const BY_RULE: Record<RuleName, Record<string, Planted>> = {
     ],
   },
   'repeats change nothing': {
-    'own-write-unrecognised': [
-      'took its own write',
-      ONCE,
-      'return stored.token !== request.token',
-      'return true',
-    ],
     'old-items-inherited': [
       'took its own write',
       'choice/state/items',
@@ -224,12 +218,7 @@ const BY_RULE: Record<RuleName, Record<string, Planted>> = {
       'hookJobs.set(key, [job])',
       'hookJobs.set(key, ownKey ? [job] : [])',
     ],
-    'missed-event-swept': [
-      'No hook ran',
-      'choice/erasure/leftovers',
-      "hook?.run.status === 'completed'",
-      'true',
-    ],
+    'missed-event-swept': ['No hook ran', 'choice/erasure/leftovers', 'return !job ||', 'return true ||'],
     'past-reminder-runs': [
       'had passed when it was set',
       HOOKS,
