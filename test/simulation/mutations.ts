@@ -117,7 +117,7 @@ const BY_RULE: Record<RuleName, Record<string, Planted>> = {
     'new-links-uninvite': [
       '"unmatched"',
       'choice/race/settle',
-      'reseated(before, stored.event)',
+      'reseated(ownRound, stored.event)',
       'stored.event',
     ],
     'answered-recipient-replaced': [
@@ -202,8 +202,8 @@ const BY_RULE: Record<RuleName, Record<string, Planted>> = {
     'second-child-started': [
       'a second time',
       'engine/steps/child',
-      'if (run.childId) throw',
-      'if (false) throw',
+      'if (mayHaveHadChild(',
+      'if (false && mayHaveHadChild(',
     ],
     'overrun-step-served': ['had overrun', 'engine/steps/flows', 'if (isOver())', 'if (false)'],
     'response-without-its-payload': [
@@ -259,11 +259,11 @@ const BY_RULE: Record<RuleName, Record<string, Planted>> = {
       'isUnchecked && couldCount(round)',
       'isUnchecked && couldCount(round) && !round.panel',
     ],
-    'gone-routed-channel-ignored': [
+    'gone-schema-refused-for-good': [
       'refused for good',
-      ROUTER,
-      'const screens = endpoint ?',
-      'const screens = false ?',
+      'choice/race/screen',
+      "new Refusal('put-off'",
+      "new Refusal('unknown'",
     ],
     'gone-channel-times-out-in-silence': [
       'could not be answered',

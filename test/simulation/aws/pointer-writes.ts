@@ -23,7 +23,7 @@ export function writePointers(
   for (const { PutRequest, DeleteRequest } of entries.slice(0, done)) {
     const changed = table.toggle(PutRequest ?? DeleteRequest ?? {});
     if (!changed) continue;
-    const key = changed.pk?.S?.slice(1) ?? '';
+    const key = changed.pk?.S?.slice(1).split('.')[0] ?? '';
     const fact = {
       is: 'pointer',
       key,

@@ -63,11 +63,21 @@ function failuresOf({ writes }: RoundStory): RoundWrite[] {
   );
 }
 
-/** Whether the round has failed at a step whose child's outcome was stranded until retention took the child. */
-function hasLostItsChild({ history, facts, all }: Story, { number, status }: Round): boolean {
+/** Whether the round has failed at a step whose child retention took, or may have, before the parent knew of it. */
+function hasLostItsChild(story: Story, { number, status, rules, winner }: Round): boolean {
+  const { history, facts, all } = story;
   const lastRun = all.began.findLast((run) => !run.isHook && run.round === number);
-  const child = history.flows.get(`child/child~${lastRun?.key}`) ?? [];
-  return status === 'failed' && child.some(isRemoval) && [facts, child].some(isStranded);
+  const step = branchFor(rules, winner?.channel ?? '')?.steps.find((each) => nameOf(each) === lastRun?.step);
+  if (status !== 'failed' || !history.retentionMs || !lastRun || typeof step !== 'object') return false;
+  const child = history.flows.get(`child/child~${lastRun.key}`) ?? [];
+  if (child.some(isRemoval) && [facts, child].some(isStranded)) return true;
+  // No child is recorded, but an attempt from a retention ago may have started one.
+  const byMs = lastRun.atMs - history.retentionMs + 2 * 3_600_000;
+  const mayHaveStarted = (run: Placed<'began'>): boolean => run.key === lastRun.key && run.atMs < byMs;
+  return (
+    !all.record.some(({ round }) => round?.number === number && round.childId?.endsWith(lastRun.key)) &&
+    all.began.some(mayHaveStarted)
+  );
 }
 
 function checkBranch(story: Story, round: RoundStory, broken: (how: string) => void): void {

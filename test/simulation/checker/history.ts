@@ -166,6 +166,7 @@ export interface Round {
   readonly stepsBegun: number;
   /** Of the step that has begun last. */
   readonly attempts: number;
+  readonly childId?: string;
   readonly outcome?: string;
   readonly previousOutcome?: string;
 }

@@ -36,12 +36,8 @@ export async function post(
       : receiveWebhook(engine, secrets, { choice, id: route?.urlOf ?? id, channel, delivery })
   ) as Promise<Reply | undefined>;
 
-  // With its webhook gone, a flow is found only by its own URL, or by another webhook's reading and its choice's name.
-  const isRead = [...engine.catalog.values()].some(({ plan }) => plan.channels.some((each) => each.endpoint));
-  const isFound = isShared
-    ? flows.length === 1 && isRead && engine.catalog.has(choice)
-    : (route?.urlOf ?? id) === id;
-  const isKnown = (flow: FlowRef): boolean => isFound || heard.includes(flow);
+  // A delivery to a webhook that is gone reaches no flow, so its answer says nothing of one.
+  const isKnown = (flow: FlowRef): boolean => heard.includes(flow);
   const answersTo = (reply: Reply | undefined): (Answer | undefined)[] =>
     flows.map((flow) => {
       if (!isKnown(flow)) return undefined;

@@ -88,7 +88,7 @@ interface StoredFlow {
     readonly moved?: { readonly count: number };
     readonly candidate?: { readonly event: StoredEvent; readonly winsAtMs: number };
     readonly looks?: { readonly nextAtMs: number };
-    readonly runs?: readonly { readonly attempts: number }[];
+    readonly runs?: readonly { readonly attempts: number; readonly childId?: string }[];
   };
 }
 
@@ -113,6 +113,7 @@ function roundIn({ round, previousOutcome }: StoredFlow, item: Attributes, was: 
       channel && stamped({ eventId, channel, receivedAtMs: receivedAtMs ?? deadlineMs, payload, via, by }),
     decidedAtMs,
     ending,
+    childId: runs.at(-1)?.childId,
     stepsBegun: runs.length,
     attempts: runs.at(-1)?.attempts ?? 0,
     outcome,

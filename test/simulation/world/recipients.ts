@@ -54,7 +54,13 @@ export function pressRecipients(world: World, senders: Senders, { flow, was, is 
       command(nearMs(), { kind: 'invite', invite: spelt(random, invite), replaces: spelt(random, name) });
       if (random.chance(0.5)) answer(atMs + random.anyScale(5000), name);
     }
-    if (random.chance(0.1)) command(nearMs(), { kind: 'invite', invite: spelt(random, random.pick(PEOPLE)) });
+    if (random.chance(0.1)) {
+      const invite = random.pick(PEOPLE);
+      command(nearMs(), { kind: 'invite', invite: spelt(random, invite) });
+      // An answer that came before the invitation, and is handled after it.
+      const early = { kind: 'event', channel: favourite, by: invite, heldUpMs: 3000 } as const;
+      if (random.chance(0.3)) command(atMs - random.between(500, 2500), early);
+    }
     // A slow request that brings the deadline forward, to just before the answer.
     if (random.chance(0.05) && atMs > 2 * SHORTEST_TIMEOUT_MS) {
       const heldUpMs = SHORTEST_TIMEOUT_MS + 5;

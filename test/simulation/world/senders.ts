@@ -191,7 +191,10 @@ export class Senders {
       this.later(random.anyScale(500), flow, this.#newOperation());
     if (this.#doomed.has(flow) && (['completed', 'failed'].includes(is.status) || random.chance(0.1)))
       this.erase(flow, random.anyScale(5000));
-    if (is.status === 'failed' && random.chance(0.4)) this.command(flow, 'retry', random.anyScale(60_000));
+    // With a retention, a child is mostly retried alone, so that it is gone before its parent is.
+    const retryChance = this.#world.retentionMs ? (flow.startsWith('child/') ? 0.9 : 0.1) : 0.4;
+    if (is.status === 'failed' && random.chance(retryChance))
+      this.command(flow, 'retry', random.anyScale(60_000));
     if (is.status === 'completed' && is.rules.repeat && random.chance(0.25)) {
       if (random.chance(0.3)) this.later(random.anyScale(100), flow, this.#newOperation());
       this.command(flow, 'rearm', random.anyScale(5000), random.pick([undefined, 4000]));

@@ -4,6 +4,7 @@ import { Random } from './random.ts';
 import { Timeline } from './timeline.ts';
 
 export const ENDPOINT = 'provider';
+const LONG_MS = 400 * 86_400_000;
 const START_MS = Date.UTC(2027, 0, 4);
 
 /** What all parts of one seed's run share: time, chance, the weather and the record of what happened. */
@@ -33,7 +34,8 @@ export class World {
     this.retentionMs = !isHealthy && random.chance(0.15) ? random.pick([1, 1, 25]) * 86_400_000 : undefined;
     this.childChance = random.chance(this.retentionMs ? 0.4 : 0.1) ? 0.3 : 0.04;
     this.calmAtMs =
-      START_MS + (isHealthy ? 0 : random.pick([90_000, 3_600_000, 3_600_000, 400 * 86_400_000]));
+      START_MS +
+      (isHealthy ? 0 : random.pick([90_000, 3_600_000, this.retentionMs ? LONG_MS : 3_600_000, LONG_MS]));
     // Each seed has its own mix, since a fault that is always there hides the cases that need its absence.
     this.#weights = new Map(FAULTS.map((fault) => [fault, random.pick([0, 0.3, 1, 1, 3])]));
   }
