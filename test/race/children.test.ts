@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { afterChild, retryChild } from '../../lib/choice/branch/children.ts';
+import { afterChild, mayHaveHadChild, retryChild } from '../../lib/choice/branch/children.ts';
 import { awaitChild, fail, succeed } from '../../lib/choice/state/step-run.ts';
 import { ARMED, ask, childStep, FLOW, given } from './given.ts';
 
@@ -100,4 +100,43 @@ describe('given a parent whose first step is a child', () => {
     const { flow, job } = stopped(failForGood, ['one']);
     expect(flow.work(NOW, { job: { ...job, turn: 0 } })).toBe('done');
   });
+});
+
+test.each([
+  ['a child', childStep('first'), NOW + 60_000],
+  ['no child', 'one', undefined],
+])(
+  "given a step that starts %s, when its process dies twice, then the first lease's end is the time of any doubt",
+  (_, step, doubtAtMs) => {
+    const flow = given(ask({ channels: [{ name: 'high', steps: [step] }] }));
+    flow.send('high', ARMED + 1);
+    for (const atMs of [NOW, NOW + 70_000]) {
+      flow.work(atMs, { attempt: () => undefined });
+      flow.work(atMs + 60_000);
+    }
+    expect(flow.round().runs).toMatchObject([{ attempts: 2, childInDoubtAtMs: doubtAtMs }]);
+  },
+);
+
+describe('given a step whose child is not in the table', () => {
+  const [HOUR, DAY] = [3_600_000, 86_400_000];
+
+  test.each([
+    ['had recorded it', { childId: 'c-1' }, undefined, NOW, true],
+    ['was never in doubt', {}, DAY, NOW + DAY, false],
+    ['is in doubt, and flows are kept', { childInDoubtAtMs: NOW }, undefined, NOW + DAY, false],
+    [
+      'is in doubt, with over an hour of the retention left',
+      { childInDoubtAtMs: NOW },
+      DAY,
+      NOW + DAY - HOUR - 1,
+      false,
+    ],
+    ['is in doubt, with an hour of it left', { childInDoubtAtMs: NOW }, DAY, NOW + DAY - HOUR, true],
+  ])(
+    'when the step %s, then that tells whether the child may have run',
+    (_, run, retentionMs, nowMs, mayHave) => {
+      expect(mayHaveHadChild(run, retentionMs, nowMs)).toBe(mayHave);
+    },
+  );
 });
