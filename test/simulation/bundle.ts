@@ -35,7 +35,7 @@ export async function bundle(entry: string, edit?: Edit): Promise<string> {
     mainFields: ['module', 'main'],
     // Powertools reads its settings on every call, and none of this machine's may reach a run.
     define: { 'process.env': '{}' },
-    inject: [pathOf('world/virtual-timers.ts')],
+    inject: [pathOf('runtime/virtual-timers.ts')],
     plugins: edit ? [simulatedSdk, await mutating(edit)] : [simulatedSdk],
     logLevel: 'silent',
   });

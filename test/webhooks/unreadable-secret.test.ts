@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inject, refuse } from '../engine/faults.ts';
+import { inject, refuse } from '../support/faults.ts';
 import { choiceOf, routed, startShop } from './orders.ts';
 
 test("a delivery is asked to come again while one choice's secret cannot be read, though another's passes it", async () => {

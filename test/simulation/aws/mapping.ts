@@ -1,6 +1,6 @@
 import type { SQSBatchResponse } from 'aws-lambda';
+import type { World } from '../runtime/world.ts';
 import type { Fault } from '../tally.ts';
-import type { World } from '../world/world.ts';
 import type { Message } from './message.ts';
 import type { Queue } from './queue.ts';
 import type { Place } from './queue-counts.ts';

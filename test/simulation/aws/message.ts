@@ -1,6 +1,6 @@
 import type { SQSRecord } from 'aws-lambda';
 import type { FactOf } from '../checker/history.ts';
-import type { Appointment } from '../world/timeline.ts';
+import type { Appointment } from '../runtime/timeline.ts';
 import type { Place } from './queue-counts.ts';
 
 export type MessageAttributes = Readonly<Record<string, { DataType: string; StringValue: string }>>;

@@ -1,4 +1,4 @@
-import type { World } from '../world/world.ts';
+import type { World } from '../runtime/world.ts';
 import type { Caller } from './caller.ts';
 import type { Table, TableRequest } from './table.ts';
 

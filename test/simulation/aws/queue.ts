@@ -1,5 +1,5 @@
-import { serviceError } from '../world/invocation.ts';
-import type { World } from '../world/world.ts';
+import { serviceError } from '../runtime/invocation.ts';
+import type { World } from '../runtime/world.ts';
 import { type Content, type Message, receiptOf } from './message.ts';
 import { type Place, QueueCounts } from './queue-counts.ts';
 

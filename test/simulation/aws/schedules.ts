@@ -1,6 +1,6 @@
-import { serviceError } from '../world/invocation.ts';
-import type { Appointment } from '../world/timeline.ts';
-import type { World } from '../world/world.ts';
+import { serviceError } from '../runtime/invocation.ts';
+import type { Appointment } from '../runtime/timeline.ts';
+import type { World } from '../runtime/world.ts';
 
 const PRECISION_MS = 60_000;
 

@@ -1,5 +1,5 @@
-import type { Call } from '../world/invocation.ts';
-import type { World } from '../world/world.ts';
+import type { Call } from '../runtime/invocation.ts';
+import type { World } from '../runtime/world.ts';
 import type { Caller } from './caller.ts';
 import { writePointers } from './pointer-writes.ts';
 import type { ScheduleRequest, Schedules } from './schedules.ts';

@@ -1,6 +1,6 @@
 import { EVENT_RECEIVES, FUNCTIONS } from '../../../lib/aws/topology.ts';
-import type { Call } from '../world/invocation.ts';
-import type { World } from '../world/world.ts';
+import type { Call } from '../runtime/invocation.ts';
+import type { World } from '../runtime/world.ts';
 import type { Caller } from './caller.ts';
 import { type Content, type Message, type MessageAttributes, replyOf } from './message.ts';
 import { Queue } from './queue.ts';

@@ -1,7 +1,7 @@
 import type { DynamoDBBatchResponse, DynamoDBRecord } from 'aws-lambda';
 import { RELAY_FILTERS } from '../../../lib/aws/table/table-schema.ts';
 import { FUNCTIONS } from '../../../lib/aws/topology.ts';
-import type { World } from '../world/world.ts';
+import type { World } from '../runtime/world.ts';
 import type { Write } from './table.ts';
 
 export type StreamReader = (

@@ -1,5 +1,5 @@
-import { serviceError } from '../world/invocation.ts';
-import type { World } from '../world/world.ts';
+import { serviceError } from '../runtime/invocation.ts';
+import type { World } from '../runtime/world.ts';
 import { type Attributes, type Expressions, meetsCondition, updated } from './expressions.ts';
 
 const SCAN_PAGE = 25;

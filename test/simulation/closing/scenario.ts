@@ -1,9 +1,9 @@
 import type { Declared, Fact, FactOf } from '../checker/history.ts';
+import { World } from '../runtime/world.ts';
 import { observe } from '../world/observe.ts';
 import { releaseOf } from '../world/release.ts';
 import { send, startWith } from '../world/requests.ts';
 import { Stack } from '../world/stack.ts';
-import { World } from '../world/world.ts';
 
 /** Flows that wait to their deadline, in a deployment with no fault but those named here. */
 export interface Scenario {

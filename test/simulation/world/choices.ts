@@ -1,5 +1,5 @@
 import type { Branch, Declared, Step } from '../checker/history.ts';
-import type { Random } from './random.ts';
+import type { Random } from '../runtime/random.ts';
 
 export const TOP_CHOICES = ['plain', 'plain', 'mixed', 'mixed', 'watch', 'vote', 'vote'] as const;
 export const PEOPLE = ['Person-1', 'Person-2', 'Person-3', 'Person-4', 'Person-5', 'Person-6'] as const;

@@ -6,10 +6,10 @@ import { receiveWebhook } from '../../../lib/engine/webhooks/receive-webhook.ts'
 import { routeWebhook } from '../../../lib/engine/webhooks/route-webhook.ts';
 import { isRefusal } from '../../../lib/input/refusal.ts';
 import type { Answer } from '../checker/history.ts';
+import { ENDPOINT, type World } from '../runtime/world.ts';
 import { answerOf, NO_PROOF, payloadOf } from './answers.ts';
 import { listens, type Route, WEBHOOK_SECRET } from './provider.ts';
-import type { Sendable } from './requests.ts';
-import { ENDPOINT, type World } from './world.ts';
+import type { Sendable } from './sendable.ts';
 
 type Reply = Verdict & { readonly verdicts?: readonly (Verdict & FlowRef)[] };
 

@@ -1,6 +1,6 @@
 import type { GivenLinks } from '../checker/history.ts';
-import type { Random } from './random.ts';
-import type { Sendable } from './requests.ts';
+import type { Random } from '../runtime/random.ts';
+import type { Sendable } from './sendable.ts';
 
 interface Link {
   readonly url: string;

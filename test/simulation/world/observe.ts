@@ -1,8 +1,8 @@
 import type { Attributes } from '../aws/expressions.ts';
 import type { Write } from '../aws/table.ts';
 import type { FactOf, Panel, Round, Rules, Stamped } from '../checker/history.ts';
+import type { World } from '../runtime/world.ts';
 import type { Counted } from '../tally.ts';
-import type { World } from './world.ts';
 
 // Reads the stored format without the product's codec, so that the checker sees what the table holds.
 

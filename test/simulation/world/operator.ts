@@ -8,7 +8,7 @@ import type { Runtime } from '../../../lib/aws/runtime.ts';
 import { scanItems } from '../../../lib/aws/table/scan-items.ts';
 import { repair } from '../../../lib/engine/repair.ts';
 import { SOURCES, type Source } from '../aws/sqs.ts';
-import { Invocation } from './invocation.ts';
+import { Invocation } from '../runtime/invocation.ts';
 import { lastRound } from './observe.ts';
 import type { Senders } from './senders.ts';
 import type { Stack } from './stack.ts';

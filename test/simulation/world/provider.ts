@@ -2,9 +2,9 @@ import type { Catalog } from '../../../lib/choice/definition/catalog.ts';
 import type { Routing, Webhook } from '../../../lib/choice/definition/webhook.ts';
 import type { Secrets } from '../../../lib/engine/ports.ts';
 import type { Channel } from '../checker/history.ts';
-import { serviceError } from './invocation.ts';
-import type { Random } from './random.ts';
-import type { World } from './world.ts';
+import { serviceError } from '../runtime/invocation.ts';
+import type { Random } from '../runtime/random.ts';
+import type { World } from '../runtime/world.ts';
 
 export const WEBHOOK_SECRET = 'private-signing-key';
 

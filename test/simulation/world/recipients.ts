@@ -1,10 +1,14 @@
 import type { Round } from '../checker/history.ts';
+import type { Random } from '../runtime/random.ts';
+import type { World } from '../runtime/world.ts';
 import { PEOPLE, TIMEOUTS_MS } from './choices.ts';
 import type { RoundChange } from './observe.ts';
-import type { Random } from './random.ts';
-import type { Sendable } from './requests.ts';
-import type { Senders } from './senders.ts';
-import type { World } from './world.ts';
+import type { Sendable } from './sendable.ts';
+
+interface Senders {
+  answer(flow: string, name: string, channel: string): void;
+  later(delayMs: number, flow: string, request: Sendable): void;
+}
 
 const SHORTEST_TIMEOUT_MS = Math.min(...TIMEOUTS_MS);
 

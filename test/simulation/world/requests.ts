@@ -4,7 +4,7 @@ import type { Flow, FlowRef } from '../../../lib/choice/state/flow.ts';
 import { armedView, invitedView } from '../../../lib/choice/views/armed-view.ts';
 import { answerLink } from '../../../lib/engine/answer-link.ts';
 import { eraseFlow } from '../../../lib/engine/erasure/erase-flow.ts';
-import { type LinkPath, openLink } from '../../../lib/engine/open-link.ts';
+import { openLink } from '../../../lib/engine/open-link.ts';
 import type { Engine } from '../../../lib/engine/ports.ts';
 import { inviteRecipient, rearmFlow, retryFlow, setDeadline } from '../../../lib/engine/run-command.ts';
 import { sendEvent } from '../../../lib/engine/send-event.ts';
@@ -14,17 +14,9 @@ import type { Answer, Request } from '../checker/history.ts';
 import { answerOf, NO_PROOF, payloadOf } from './answers.ts';
 import { busEventOf } from './bus.ts';
 import { countRouted, post } from './deliveries.ts';
-import { type Route, secretsFor } from './provider.ts';
+import { secretsFor } from './provider.ts';
+import type { Sendable } from './sendable.ts';
 import { API_URL, type Stack } from './stack.ts';
-
-export type Sendable = Request & {
-  readonly path?: LinkPath;
-  readonly route?: Route;
-  /** A rule of the bus puts it on the event queue. */
-  readonly isByBus?: true;
-  /** How long it takes from AWS to its handler. */
-  readonly heldUpMs?: number;
-};
 
 const COMMANDS = { deadline: setDeadline, retry: retryFlow };
 const OPERATOR = { caller: 'operator' };

@@ -1,5 +1,6 @@
 import type { History } from '../checker/history.ts';
 import { FLOWS_PER_SEED } from '../report.ts';
+import { World } from '../runtime/world.ts';
 import type { Tally } from '../tally.ts';
 import { TOP_CHOICES } from './choices.ts';
 import { Deploys } from './deploys.ts';
@@ -9,7 +10,6 @@ import { ATTEMPTS_PER_STEP } from './release.ts';
 import { Senders } from './senders.ts';
 import { Stack } from './stack.ts';
 import { stepCode } from './step-code.ts';
-import { World } from './world.ts';
 
 // A healthy seed takes a few thousand.
 const MAX_APPOINTMENTS = 100_000;

@@ -1,11 +1,12 @@
+import type { World } from '../runtime/world.ts';
 import { CHANNELS, isChecked, RENAMED, TIMEOUTS_MS } from './choices.ts';
 import { Links } from './links.ts';
 import { lastRound, type RoundChange } from './observe.ts';
 import { drawRoute, listens } from './provider.ts';
 import { pressRecipients, someSender, spelt } from './recipients.ts';
-import { refOf, type Sendable, send, startWith } from './requests.ts';
+import { refOf, send, startWith } from './requests.ts';
+import type { Sendable } from './sendable.ts';
 import type { Stack } from './stack.ts';
-import type { World } from './world.ts';
 
 // Past this, a repeating flow is left to time out.
 const MAX_BUSY_ROUNDS = 3;

@@ -29,9 +29,9 @@ import { Sqs } from '../aws/sqs.ts';
 import { Shard } from '../aws/stream.ts';
 import { Table, type Write } from '../aws/table.ts';
 import { expireLater } from '../aws/time-to-live.ts';
-import { Invocation } from './invocation.ts';
+import { Invocation } from '../runtime/invocation.ts';
+import type { World } from '../runtime/world.ts';
 import { recordingTelemetry } from './telemetry.ts';
-import type { World } from './world.ts';
 
 export const API_URL = 'https://api.invalid';
 
@@ -70,7 +70,7 @@ export interface Watcher {
   onRemoval(flow: string): void;
 }
 
-/** The five functions on the simulated services, wired as in `functions/`. */
+/** The five functions on the simulated services, wired as in `lib/functions`. */
 export class Stack implements Services {
   readonly world: World;
   readonly table: Table;

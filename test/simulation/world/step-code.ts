@@ -2,14 +2,14 @@ import type { CommonContext } from '../../../lib/choice/implementation/step-cont
 import { endBranch, FinalError } from '../../../lib/choice/implementation/step-endings.ts';
 import { isRefusal } from '../../../lib/input/refusal.ts';
 import type { FactOf } from '../checker/history.ts';
+import { Invocation } from '../runtime/invocation.ts';
+import type { World } from '../runtime/world.ts';
 import type { Counted } from '../tally.ts';
 import { answerOf } from './answers.ts';
 import { CHANNELS, PEOPLE } from './choices.ts';
-import { Invocation } from './invocation.ts';
 import type { StepCode } from './release.ts';
 import { refOf } from './requests.ts';
 import type { Senders } from './senders.ts';
-import type { World } from './world.ts';
 
 interface Context extends CommonContext {
   readonly round: number | null;

@@ -1,6 +1,6 @@
 import type { Telemetry } from '../../../lib/aws/telemetry/telemetry.ts';
-import type { Invocation } from './invocation.ts';
-import type { World } from './world.ts';
+import type { Invocation } from '../runtime/invocation.ts';
+import type { World } from '../runtime/world.ts';
 
 /** Puts into the history all that the handlers give their logger. */
 export function recordingTelemetry(world: World, invocation: Invocation): Telemetry {
