@@ -13,14 +13,14 @@ function propertiesWith(props) {
       .map(([, { Properties }]) => Properties);
 }
 
-test('the key encrypts the table, all seven queues and both log groups', () => {
+test('the key encrypts the table, all eight queues and both log groups', () => {
   const all = propertiesWith((stack) => ({ encryptionKey: new Key(stack, 'Key') }));
 
   expect([
     ...all('AWS::DynamoDB::Table').map(({ SSESpecification }) => SSESpecification.KMSMasterKeyId),
     ...all('AWS::SQS::Queue').map(({ KmsMasterKeyId }) => KmsMasterKeyId),
     ...all('AWS::Logs::LogGroup').map(({ KmsKeyId }) => KmsKeyId),
-  ]).toEqual(Array(10).fill({ 'Fn::GetAtt': [expect.stringMatching(/^Key/), 'Arn'] }));
+  ]).toEqual(Array(11).fill({ 'Fn::GetAtt': [expect.stringMatching(/^Key/), 'Arn'] }));
 });
 
 test('tracing is on in all five functions', () => {

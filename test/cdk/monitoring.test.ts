@@ -26,11 +26,20 @@ test.each([
   ['InvocationsFailedToBeSentToDeadLetterCount', 'Sum', 0],
   ['TimerLateness', 'Maximum', 60_000],
   ['IteratorAge', 'Maximum', 60_000],
-  ['ApproximateAgeOfOldestMessage', 'Maximum', 240],
 ])('an alarm watches the %s', (metric, Statistic, Threshold) => {
   expect(alarms.filter((alarm) => alarm.MetricName === metric)).toMatchObject([
     { Statistic, Threshold, ComparisonOperator: 'GreaterThanThreshold' },
   ]);
+});
+
+test('an alarm watches the age of the event queue, and one that of its retry queue', () => {
+  expect(alarms.filter((alarm) => alarm.MetricName === 'ApproximateAgeOfOldestMessage')).toMatchObject(
+    [/^OffersEventQueue/, /^OffersEventRetryQueue/].map((id) => ({
+      Statistic: 'Maximum',
+      Threshold: 240,
+      Dimensions: [{ Value: { 'Fn::GetAtt': [expect.stringMatching(id), 'QueueName'] } }],
+    })),
+  );
 });
 
 test.each([
