@@ -19,7 +19,7 @@ const ON_TEXT: Readonly<Record<string, Operator>> = {
   prefix: affix((value, text) => value.startsWith(text)),
   suffix: affix((value, text) => value.endsWith(text)),
   'equals-ignore-case': onText((value, text) => value.toLowerCase() === text.toLowerCase()),
-  wildcard: onText(fitsWildcard),
+  wildcard: (operand) => (isWildcard(operand) ? onText(fitsWildcard)(operand) : undefined),
 };
 
 const OPERATORS = { ...ON_TEXT, numeric, cidr, 'anything-but': anythingBut };
@@ -43,7 +43,17 @@ function onText(test: (value: string, text: string) => boolean): Operator {
 
 function affix(test: (value: string, text: string) => boolean): Operator {
   const caseless = onText((value, text) => test(value.toLowerCase(), text.toLowerCase()));
-  return (operand) => (isObject(operand) ? caseless(operand['equals-ignore-case']) : onText(test)(operand));
+  return (operand) => {
+    const [operator = onText(test), text = operand] = operationIn(operand, {
+      'equals-ignore-case': caseless,
+    });
+    return operator(text);
+  };
+}
+
+/** No two stars stand together, and a backslash escapes only a star or itself. */
+function isWildcard(operand: unknown): boolean {
+  return typeof operand === 'string' && /^(\\[\\*]|\*(?!\*)|[^\\*])*$/.test(operand);
 }
 
 // Not a regular expression, which a sender's long text could make backtrack for minutes.
@@ -65,27 +75,40 @@ function fitsWildcard(value: string, wildcard: string): boolean {
   return value.startsWith(first) && value.slice(from).endsWith(last);
 }
 
+/** One comparison, or a lower bound and then a higher upper bound. */
 function numeric(operand: unknown): Matcher | undefined {
-  if (!Array.isArray(operand) || ![2, 4].includes(operand.length)) return undefined;
-  const [sign, bound, ...rest] = operand;
-  const compare = COMPARISONS.get(sign);
-  const alsoMatches = rest.length > 0 ? numeric(rest) : () => true;
-  if (!compare || typeof bound !== 'number' || !alsoMatches) return undefined;
-  return (value) => typeof value === 'number' && compare(value, bound) && alsoMatches(value);
+  if (!Array.isArray(operand)) return undefined;
+  const [sign, bound, upperSign, upperBound] = operand;
+  if (operand.length === 2) return comparison(sign, bound);
+  const isRange = ['>', '>='].includes(sign) && ['<', '<='].includes(upperSign) && bound < upperBound;
+  const [lower, upper] = [comparison(sign, bound), comparison(upperSign, upperBound)];
+  if (operand.length !== 4 || !isRange || !lower || !upper) return undefined;
+  return (value) => lower(value) && upper(value);
 }
 
+function comparison(sign: unknown, bound: unknown): Matcher | undefined {
+  const compare = COMPARISONS.get(sign);
+  if (!compare || !Number.isFinite(bound)) return undefined;
+  return (value) => typeof value === 'number' && compare(value, bound as number);
+}
+
+/** EventBridge takes no block of one address. */
 function cidr(operand: unknown): Matcher | undefined {
-  const [, network = '', bits] = /^(.+)\/(\d+)$/.exec(String(operand)) ?? [];
-  if (!isIP(network)) return undefined;
+  const [, network = '', bits] = /^(.+)\/(\d+)$/.exec(typeof operand === 'string' ? operand : '') ?? [];
   const family = isIP(network) === 4 ? 'ipv4' : 'ipv6';
+  if (!isIP(network) || Number(bits) >= (family === 'ipv4' ? 32 : 128)) return undefined;
   const block = new BlockList();
   block.addSubnet(network, Number(bits), family);
   return (value) => typeof value === 'string' && block.check(value, family);
 }
 
+/** What it excludes is all text or all numbers, and no prefix or suffix is empty. */
 function anythingBut(operand: unknown): Matcher | undefined {
   const [operator = compileCondition, given = operand] = operationIn(operand, ON_TEXT);
-  const excluded = [given].flat().map((each) => (isObject(each) ? undefined : operator(each)));
-  if (excluded.length === 0 || excluded.includes(undefined)) return undefined;
-  return (value) => !excluded.some((matches) => matches?.(value));
+  const values = [given].flat();
+  const isUniform = ['string', 'number'].some((type) => values.every((each) => typeof each === type));
+  const isAffix = operator === ON_TEXT.prefix || operator === ON_TEXT.suffix;
+  if (values.length === 0 || !isUniform || (isAffix && values.includes(''))) return undefined;
+  const excluded = values.map((each) => operator(each));
+  return excluded.includes(undefined) ? undefined : (value) => !excluded.some((matches) => matches?.(value));
 }

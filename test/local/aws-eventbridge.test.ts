@@ -74,9 +74,46 @@ test.each([
   { a: [{ numeric: ['>', '1'] }] },
   { a: [{ contains: 'x' }] },
   { $or: [{ a: [1] }] },
+  { a: [{ wildcard: 'a**b' }] },
+  { a: [{ wildcard: 'a\\b' }] },
+  { a: [{ 'anything-but': [null] }] },
+  { a: [{ 'anything-but': ['x', 1] }] },
+  { a: [{ 'anything-but': { prefix: '' } }] },
+  { a: [{ 'anything-but': { wildcard: ['**'] } }] },
+  { a: [{ numeric: ['>', 1, '>=', 2] }] },
+  { a: [{ numeric: ['<', 2, '>', 1] }] },
+  { a: [{ numeric: ['>', 2, '<', 1] }] },
+  { a: [{ cidr: '10.0.0.1/32' }] },
+  { a: [{ prefix: { 'equals-ignore-case': 'x', also: 1 } }] },
+  Object.fromEntries([...'abcdefghij'].map((name) => [name, { $or: [{ x: [1] }, { y: [1] }] }])),
   { a: 'text' },
   { a: [] },
   {},
 ])('the pattern %j is refused before any event', (pattern) =>
   expect(() => compilePattern(pattern)).toThrow(/ at \$/),
 );
+
+test('a pattern of 8 KB is refused', () =>
+  expect(() => compilePattern({ a: ['x'.repeat(8000)] })).toThrow('AWS takes 4096'));
+
+test.each([
+  [{ containers: { name: ['app'], exitCode: [0] } }, false],
+  [{ containers: { name: ['app'], exitCode: [1] } }, true],
+  [{ 'containers.name': ['app'], 'containers.exitCode': [0] }, false],
+  [{ containers: { name: ['app'] }, $or: [{ containers: { exitCode: [0] } }, { task: ['other'] }] }, false],
+  [{ containers: { name: ['app'], ports: { number: [80], open: [true] } } }, false],
+  [{ containers: { name: ['app'], ports: { number: [443], open: [true] } } }, true],
+  [{ containers: { name: ['logs'], reason: [{ exists: false }] } }, true],
+  [{ containers: { name: ['app'], reason: [{ exists: false }] } }, false],
+  [{ containers: { reason: [{ exists: false }] } }, false],
+])('fields match within one member of a list, so %j matches: %s', (pattern, expected) => {
+  const ports = [
+    { number: 80, open: false },
+    { number: 443, open: true },
+  ];
+  const containers = [
+    { name: 'app', exitCode: 1, reason: 'crashed', ports },
+    { name: 'logs', exitCode: 0 },
+  ];
+  expect(compilePattern(pattern)({ task: 'nightly', containers })).toBe(expected);
+});
