@@ -4,7 +4,7 @@ import { checkQuery } from '../http/query.ts';
 import { type Api, type HttpRequest, requestFrom } from '../http/request.ts';
 import { type HttpResponse, problem, refusalStatus } from '../http/response.ts';
 import { ROUTES, type RouteName, routeKey } from '../http/routes.ts';
-import { readSpelling } from '../input/id-spelling.ts';
+import { checkSpelling, readSpelling } from '../input/id-spelling.ts';
 import { isRefusal } from '../input/refusal.ts';
 import { peekLink, showLink, submitLink } from '../links/link-routes.ts';
 import * as flowRoutes from './flow-routes.ts';
@@ -39,6 +39,7 @@ export function apiHandler(api: Api): ApiHandler {
     if (!name) return problem(404, 'There is no such route.');
     try {
       checkQuery(ROUTES[name], event.rawQueryString);
+      if (name === 'start') checkSpelling(event.pathParameters?.id ?? '');
       return await HANDLERS[name](requestFrom(event, api));
     } catch (error) {
       if (isRefusal(error)) return problem(refusalStatus(error), error.message, error.field);

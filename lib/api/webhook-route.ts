@@ -1,26 +1,26 @@
-import { receiveWebhook } from '../engine/webhooks/receive-webhook.ts';
-import { routeWebhook } from '../engine/webhooks/route-webhook.ts';
+import { receiveWebhook, routeWebhook, type WebhookAnswer } from '../engine/webhooks/receive-webhook.ts';
 import type { HttpRequest } from '../http/request.ts';
 import { type HttpResponse, json, problem } from '../http/response.ts';
 
-/** Every authentic delivery gets a 200, whatever its verdict: a provider takes anything else for a fault. */
 export async function webhook(request: HttpRequest): Promise<HttpResponse> {
-  const { engine, secrets, parameters, headers, body, receivedAtMs } = request;
+  const { engine, webhooks, parameters, headers, body, receivedAtMs } = request;
   const { choice = '', id = '', channel = '' } = parameters;
-  const answer = await receiveWebhook(engine, secrets, {
-    choice,
-    id,
-    channel,
-    delivery: { headers, body, receivedAtMs },
-  });
-  if (answer !== undefined) return json(200, answer);
+  const delivery = { headers, body, receivedAtMs };
+  const answer = webhooks && (await receiveWebhook(engine, webhooks, { choice, id, channel, delivery }));
+  if (answer) return acknowledge(answer);
   return problem(401, "The signature does not match a secret that is set for this channel's webhook.");
 }
 
 export async function routedWebhook(request: HttpRequest): Promise<HttpResponse> {
-  const { engine, secrets, parameters, headers, body, receivedAtMs } = request;
+  const { engine, webhooks, parameters, headers, body, receivedAtMs } = request;
   const endpoint = parameters.choice ?? '';
-  const answer = await routeWebhook(engine, secrets, endpoint, { headers, body, receivedAtMs });
-  if (answer !== undefined) return json(200, answer);
+  const answer =
+    webhooks && (await routeWebhook(engine, webhooks, endpoint, { headers, body, receivedAtMs }));
+  if (answer) return acknowledge(answer);
   return problem(401, 'The signature does not match a secret that is set for a webhook at this endpoint.');
+}
+
+/** A 200, whatever the verdict: a provider takes anything else for a fault. */
+function acknowledge({ body }: WebhookAnswer): HttpResponse {
+  return body === undefined ? { statusCode: 200, headers: {}, body: '' } : json(200, body);
 }

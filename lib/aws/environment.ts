@@ -6,7 +6,7 @@ export const VARIABLES = {
   retryQueueUrl: 'DEFERRED_CHOICE_RETRY_QUEUE_URL',
   timerQueueUrl: 'DEFERRED_CHOICE_TIMER_QUEUE_URL',
   stepQueueUrl: 'DEFERRED_CHOICE_STEP_QUEUE_URL',
-  /** The dead-letter queue of whatever feeds the function. */
+  /** The dead-letter queue of whatever feeds the function. The API's takes refused deliveries. */
   deadLetterQueueUrl: 'DEFERRED_CHOICE_DEAD_LETTER_QUEUE_URL',
   scheduleGroup: 'DEFERRED_CHOICE_SCHEDULE_GROUP',
   scheduleRoleArn: 'DEFERRED_CHOICE_SCHEDULE_ROLE_ARN',

@@ -24,6 +24,12 @@ export type Consumer = QueueReader | 'relay';
 /** The events function reads two queues: `events` and `retries`. */
 export type Source = QueueReader | 'retries';
 
+/**
+ * A refused webhook delivery joins this function's dead letters. A replay checks no signature, so it cannot go by
+ * the event queue, where any sender could put a message, and so a dead letter too.
+ */
+export const DELIVERY_REPLAYER = 'timers';
+
 /** Queues are known by the function that they feed, or whose failures they hold. */
 export interface QueueSet<Queue> {
   readonly sources: Readonly<Record<Source, Queue>>;

@@ -30,10 +30,10 @@ function entryOf(name: FunctionName, modules: UserModules, hasSecrets: boolean):
 
   switch (name) {
     case 'api':
-      // Only a deployment with secrets pays for their client in the API's cold start.
+      // Only a deployment with secrets pays for the webhooks' clients in the API's cold start.
       if (!hasSecrets) return handlerOnChoices();
-      return `import { webhookSecrets } from ${ownModule('lib/aws/webhook-secrets')};
-      ${handlerOnChoices(', undefined, webhookSecrets')}`;
+      return `import { webhookPorts } from ${ownModule('lib/aws/webhook-ports')};
+      ${handlerOnChoices(', undefined, webhookPorts')}`;
     case 'events':
     case 'timers':
       return handlerOnChoices();

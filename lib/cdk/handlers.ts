@@ -4,7 +4,7 @@ import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import type { ILogGroup } from 'aws-cdk-lib/aws-logs';
 import type { Construct } from 'constructs';
 import { TABLE } from '../aws/table/table-schema.ts';
-import { FUNCTIONS, type FunctionName } from '../aws/topology.ts';
+import { DELIVERY_REPLAYER, FUNCTIONS, type FunctionName } from '../aws/topology.ts';
 import { HandlerFunction } from './handler-function.ts';
 import { type DeferredChoiceProps, type FunctionSettings, stepTimesOf } from './props.ts';
 import type { Queues } from './queues.ts';
@@ -46,7 +46,7 @@ export function createHandlers(
     handler.useKeyThrough('logs', encryptionKey);
     // A restored table has the key of its source, even if it was imported without it.
     handler.useKeyThrough('dynamodb', table.encryptionKey ?? encryptionKey);
-    if (name !== 'api') handler.useKeyThrough('sqs', encryptionKey);
+    if (name !== 'api' || hasSecrets) handler.useKeyThrough('sqs', encryptionKey);
     return handler;
   };
   const handlers = {
@@ -78,7 +78,10 @@ export function createHandlers(
   steps.allow(['dynamodb:Query', 'dynamodb:DeleteItem'], table.tableArn);
   // Without a domain of its own, the API names the one that each request came to.
   if (domain) api.setVariables({ url });
-  if (hasSecrets) api.readSecrets(secrets);
+  if (hasSecrets) {
+    api.readSecrets(secrets);
+    api.sendTo('deadLetterQueueUrl', queues.deadLetters[DELIVERY_REPLAYER]);
+  }
   steps.setVariables({ url, stepLimitMs: String(stepLimitMs), stepQueueUrl: queues.sources.steps.queueUrl });
   // Before a timeout, it looks for timely events: in the two queues, and among the flow's entries.
   const { events: eventQueue, retries } = queues.sources;

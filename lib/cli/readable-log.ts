@@ -57,6 +57,7 @@ function story(line: Line): string {
       return `${line.channel} came in time, but was handled after the timeout`;
     case 'definition-gone':
       return `${line.channel ?? line.step ?? line.choice} is needed, and no longer defined`;
+    case 'ignored':
     case 'refused':
       return `a delivery for ${line.channel}: ${line.reason}`;
     case 'dual-activation':

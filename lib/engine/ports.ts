@@ -1,4 +1,5 @@
 import type { Catalog } from '../choice/definition/catalog.ts';
+import type { Delivery } from '../choice/definition/webhook.ts';
 import type { Count, WinAtOnce } from '../choice/moves/move.ts';
 import type { Notice } from '../choice/outbox/notices.ts';
 import type { Queues } from '../choice/race/close-round.ts';
@@ -46,6 +47,8 @@ export interface Store {
   beside<Kind extends SideItem['kind']>(flow: FlowRef, kind?: Kind): AsyncIterable<readonly ItemOf<Kind>[]>;
   /** If the item has changed since it was read, gives it as it is now and leaves it. */
   remove(item: SideItem): Promise<SideItem | undefined>;
+  /** Gives the key to its first holder for good. Whether that is this one. */
+  claim(key: string, holder: string): Promise<boolean>;
   /** Writes the job's pointers that are in use, and removes its others. */
   point(job: PointersJob, inUse: readonly string[]): Promise<Written>;
   /** The flows that have a pointer with this key, newest first. */
@@ -105,4 +108,21 @@ export interface Engine extends Context {
 export interface Secrets {
   /** Whether a value that the named secret has now, or had just before, passes. False if it has none. */
   anyMatches(name: string, matches: (value: string) => boolean): Promise<boolean>;
+}
+
+/** An authentic delivery, as one choice hears it. */
+export interface Heard {
+  readonly choice: string;
+  /** Those whose secret signed it. */
+  readonly channels: readonly string[];
+  /** The flow that its URL names, unless the channels find that in the delivery. */
+  readonly id?: string;
+  readonly delivery: Delivery;
+}
+
+/** What the webhooks' routes need beside the engine. */
+export interface WebhookPorts {
+  readonly secrets: Secrets;
+  /** Makes it a dead letter, or throws. */
+  keep(refused: Heard, reason: string): Promise<void>;
 }

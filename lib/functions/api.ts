@@ -6,21 +6,21 @@ import { lambdaRuntime, type Runtime } from '../aws/runtime.ts';
 import { dynamoIndex } from '../aws/table/dynamo-index.ts';
 import { errorFields, telemetryFor } from '../aws/telemetry/telemetry.ts';
 import type { Catalog } from '../choice/definition/catalog.ts';
-import type { Secrets } from '../engine/ports.ts';
+import type { WebhookPorts } from '../engine/ports.ts';
 
 export function createHandler(
   catalog: Catalog,
   runtime: Runtime = lambdaRuntime,
-  secretsOn?: (runtime: Runtime) => Secrets,
+  webhooksOn?: (runtime: Runtime) => WebhookPorts,
 ): ApiHandler {
   const telemetry = telemetryFor(runtime);
-  const secrets = secretsOn?.(runtime);
+  const webhooks = webhooksOn?.(runtime);
   const handlerWith = (patience: Patience): ApiHandler => {
     const settings = storeSettings(runtime, patience);
     return apiHandler({
       engine: { ...awsContext(settings, telemetry), catalog },
       index: dynamoIndex(settings),
-      secrets,
+      webhooks,
       baseUrl: runtime.environment[VARIABLES.url],
       onError: (error, fields) =>
         telemetry.log('error', 'error', 'Request failed', { ...fields, ...errorFields(error) }),

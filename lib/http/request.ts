@@ -1,7 +1,7 @@
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import { parseFlowRef } from '../choice/definition/catalog.ts';
 import type { FlowRef } from '../choice/state/flow.ts';
-import type { Engine, Secrets } from '../engine/ports.ts';
+import type { Engine, WebhookPorts } from '../engine/ports.ts';
 import type { FlowIndex } from '../engine/search/flow-index.ts';
 import { parseId } from '../input/id.ts';
 import { readIdSegment, readSpelling } from '../input/id-spelling.ts';
@@ -11,7 +11,7 @@ export interface Api {
   readonly engine: Engine;
   readonly index: FlowIndex;
   /** @default every webhook delivery is refused */
-  readonly secrets?: Secrets;
+  readonly webhooks?: WebhookPorts;
   /** @default the domain that the request came to */
   readonly baseUrl?: string;
   onError(error: unknown, fields: object): void;

@@ -3,13 +3,9 @@ import { quote, Refusal } from './refusal.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-export function checkBodySize(body: Uint8Array, maxBytes: number = MAX_BODY_BYTES): void {
-  if (body.length > maxBytes) throw tooLarge('body', `${body.length} bytes`, maxBytes);
-}
-
 /** Reads a request body or a queue message. An empty one is `{}`. */
 export function parseBody(body: Uint8Array, maxBytes: number = MAX_BODY_BYTES): Json {
-  checkBodySize(body, maxBytes);
+  if (body.length > maxBytes) throw tooLarge('body', `${body.length} bytes`, maxBytes);
   try {
     return JSON.parse(utf8.decode(body).trim() || '{}');
   } catch (error) {
@@ -27,7 +23,8 @@ export function readFields<Name extends string>(
   const stranger = Object.keys(body).find((key) => !names.includes(key as Name));
   if (stranger !== undefined) {
     const known = names.length > 0 ? `The fields are: ${names.join(', ')}.` : 'This request takes none.';
-    throw new Refusal('malformed', `Unknown field ${quote(stranger)}. ${known}`, { field: stranger });
+    const details = { field: stranger, loggable: `Unknown field. ${known}` };
+    throw new Refusal('malformed', `Unknown field ${quote(stranger)}. ${known}`, details);
   }
   return Object.fromEntries(Object.entries(body).filter(([, value]) => value !== null)) as never;
 }

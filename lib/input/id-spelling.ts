@@ -1,5 +1,5 @@
 import { isId } from './id.ts';
-import { Refusal } from './refusal.ts';
+import { quote, Refusal } from './refusal.ts';
 
 // Gateways decode a path before they route it, signers disagree about escapes, and an IAM wildcard matches `/`.
 // So an id with any other character travels in a path or a header as this mark and its base64url.
@@ -20,5 +20,15 @@ export function readSpelling(text: string): string {
 export function readIdSegment(segment: string): string {
   if (!segment.includes('/') || !isId(segment)) return readSpelling(segment);
   const message = `An id with "/" cannot be percent-encoded in a path. Write it as ${spellId(segment)}.`;
+  throw new Refusal('malformed', message, { field: 'id' });
+}
+
+/** For a new flow. Elsewhere such text has to stand for itself, since earlier flows and their links may have it. */
+export function checkSpelling(segment: string): void {
+  if (!segment.startsWith(MARK) || readSpelling(segment) !== segment || !isId(segment)) return;
+  const meant = Buffer.from(segment.slice(MARK.length), 'base64url').toString();
+  const advice =
+    isId(meant) && !meant.includes('\ufffd') ? `Write ${quote(meant)} as ${spellId(meant)}. ` : '';
+  const message = `The id is misspelt. ${advice}If the id itself starts with ${MARK}, write it as ${spellId(segment)}.`;
   throw new Refusal('malformed', message, { field: 'id' });
 }

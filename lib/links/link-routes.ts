@@ -7,6 +7,7 @@ import { parseBody } from '../input/body.ts';
 import { MAX_BODY_BYTES } from '../input/json.ts';
 import { Refusal } from '../input/refusal.ts';
 import { storable } from '../input/storable.ts';
+import { refuseFieldsInQuery } from './fields-in-query.ts';
 import { linkView, type Visit } from './link-view.ts';
 import { linkPage, oversizedPage, troublePage } from './pages/link-page.ts';
 import { submitForm } from './submit-form.ts';
@@ -29,6 +30,7 @@ export async function peekLink(request: HttpRequest): Promise<HttpResponse> {
 
 export async function submitLink(request: HttpRequest): Promise<HttpResponse> {
   const { engine, parameters: path, query, body, receivedAtMs } = request;
+  await refuseFieldsInQuery(request);
   if (isForm(request)) {
     if (body.length > MAX_RETURNED_BYTES) return oversizedPage(wordingFor(request));
     const typed = typedIn(body.toString());

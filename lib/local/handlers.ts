@@ -4,12 +4,13 @@ import { type Environment, VARIABLES } from '../aws/environment.ts';
 import type { Runtime } from '../aws/runtime.ts';
 import {
   type Consumer,
+  DELIVERY_REPLAYER,
   FUNCTIONS,
   LONGEST_TIMEOUT_SECONDS,
   type QueueReader,
   stepTimes,
 } from '../aws/topology.ts';
-import { webhookSecrets } from '../aws/webhook-secrets.ts';
+import { webhookPorts } from '../aws/webhook-ports.ts';
 import type { Implementations } from '../choice/implementation/implement.ts';
 import { RECORDING_TIME_MS } from '../engine/steps/worker.ts';
 import { createHandler as createApi } from '../functions/api.ts';
@@ -35,7 +36,7 @@ export function createHandlers(
   const { stepLimitMs, timeoutSeconds } = stepTimes(stepsTimeoutSeconds(implementations));
   const variables = { ...secrets, [VARIABLES.stepLimitMs]: String(stepLimitMs) };
   return {
-    api: createApi(catalog, runtimeOf(undefined, variables), webhookSecrets),
+    api: createApi(catalog, runtimeOf(DELIVERY_REPLAYER, variables), webhookPorts),
     events: createEvents(catalog, runtimeOf('events', variables)),
     timers: createTimers(catalog, runtimeOf('timers', variables)),
     steps: createSteps(implementations, runtimeOf('steps', variables)),

@@ -1,7 +1,16 @@
-import type { Delivery, FlowId, Reading, Reply, Routing, Webhook } from '../choice/definition/webhook.ts';
+import { check } from '../choice/definition/checks.ts';
+import {
+  type Delivery,
+  type FlowId,
+  isNoEvent,
+  type NoEvent,
+  type Reading,
+  type Routing,
+  type Webhook,
+} from '../choice/definition/webhook.ts';
 import type { Json } from '../input/json.ts';
 
-export type Unwrapped<Event> = { eventId: string; event: Event; by?: string } | Reply | undefined;
+export type Unwrapped<Event> = { eventId: string; event: Event; by?: string } | NoEvent;
 
 /** What is particular to one sender of webhooks. */
 export interface Provider<Event> {
@@ -14,6 +23,8 @@ export interface Provider<Event> {
   parse?(delivery: Delivery): Json;
   /** The event in that body, under an id that stays the same when the provider sends it again. */
   unwrap(body: Json, delivery: Delivery): Unwrapped<Event>;
+  /** Whether it would take a verdict in the answer for a command. @default false */
+  needsEmptyAnswer?(delivery: Delivery): boolean;
 }
 
 /** How one channel uses a provider's events. */
@@ -37,20 +48,46 @@ export type WebhookFactory<Event> = <Payload, Kept extends Event = Event>(
 
 /** Gives the function that makes a channel's `webhook` for this provider. */
 export function defineProvider<Event>(provider: Provider<Event>): WebhookFactory<Event> {
-  return ({ secret = provider.secret, filter, payload, by, flowId, endpoint }) => ({
-    secret,
-    isAuthentic: provider.isAuthentic,
-    parse: provider.parse,
-    routing: routingOf(provider, { filter, flowId, endpoint }),
-    read(body, delivery): Reading<ReturnType<typeof payload>> {
-      const found = provider.unwrap(body, delivery);
-      if (!found || 'reply' in found) return found;
-      const { eventId, event } = found;
-      return filter(event)
-        ? { eventId, payload: payload(event as never), by: by ? by(event as never) : found.by }
-        : undefined;
-    },
-  });
+  return (mapping) => {
+    checkMapping(mapping);
+    const { secret = provider.secret, filter, payload, by } = mapping;
+    return {
+      secret,
+      isAuthentic: provider.isAuthentic,
+      parse: provider.parse,
+      needsEmptyAnswer: provider.needsEmptyAnswer,
+      routing: routingOf(provider, mapping),
+      read(body, delivery): Reading<ReturnType<typeof payload>> {
+        const found = provider.unwrap(body, delivery);
+        if (isNoEvent(found)) return found;
+        if (!filter(found.event)) return undefined;
+        // Getters, so that the id is known, and can be claimed for its flow, even if the mapping throws.
+        return {
+          eventId: found.eventId,
+          get payload(): ReturnType<typeof payload> {
+            return payload(found.event as never);
+          },
+          get by(): string | undefined {
+            return by ? by(found.event as never) : found.by;
+          },
+        };
+      },
+    };
+  };
+}
+
+// Plain JavaScript and `dev` check no types, and these would fail only with the first delivery.
+function checkMapping(mapping: unknown): void {
+  const { filter, payload, by } = Object(mapping);
+  check(
+    typeof filter === 'function',
+    'A webhook needs a filter: a function that says which events count. To take them all, give () => true.',
+  );
+  check(
+    typeof payload === 'function',
+    'A webhook needs a payload: a function that makes it from an event. For an empty one, give () => ({}).',
+  );
+  check(!by || typeof by === 'function', "A webhook's by must be a function of the event.");
 }
 
 function routingOf<Event, Kept extends Event>(
@@ -64,7 +101,7 @@ function routingOf<Event, Kept extends Event>(
     endpoint: endpoint ?? provider.endpoint ?? 'webhook',
     addressOf(body, delivery): ReturnType<Routing['addressOf']> {
       const found = provider.unwrap(body, delivery);
-      if (!found || 'reply' in found) return found;
+      if (isNoEvent(found)) return found;
       const isWanted = Boolean(filter(found.event));
       try {
         return { flowId: flowId(found.event as never), isWanted };

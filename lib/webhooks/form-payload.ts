@@ -8,6 +8,5 @@ const FIELD = 'payload';
 export function parseJsonOrForm({ body }: Delivery): Json {
   const isForm = body.toString('latin1', 0, FIELD.length + 1) === `${FIELD}=`;
   const json = isForm ? Buffer.from(new URLSearchParams(body.toString()).get(FIELD) ?? '') : body;
-  // The whole delivery has been measured already.
   return parseBody(json, Infinity);
 }

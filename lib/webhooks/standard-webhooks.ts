@@ -29,9 +29,9 @@ function header({ headers }: Delivery, name: 'id' | 'timestamp' | 'signature'): 
   return headers[`${headers['webhook-id'] ? 'webhook' : 'svix'}-${name}`] ?? '';
 }
 
-// The standard's secret is a key in base64. Some senders, such as Polar, sign with the text that they show.
+// The standard's secret is a key in base64, which Supabase shows after `v1,`. Polar signs with the text that it shows.
 function keysOf(secret: string): Buffer[] {
-  const keys = [Buffer.from(secret.replace(/^whsec_/, ''), 'base64'), Buffer.from(secret)];
+  const keys = [Buffer.from(secret.replace(/^(v1,)?whsec_/, ''), 'base64'), Buffer.from(secret)];
   // A secret that is not base64 decodes to nothing, and anyone can sign with that.
   return keys.filter((key) => key.length > 0);
 }

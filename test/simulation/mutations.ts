@@ -21,7 +21,7 @@ export interface Mutation extends Finding {
 const STORE = 'aws/table/dynamo-store';
 const TALLY = 'aws/table/tally-attributes';
 const QUEUES = 'aws/queues/event-queue';
-const ROUTER = 'engine/webhooks/route-webhook';
+const ROUTER = 'engine/webhooks/receive-webhook';
 const CLOSE = 'choice/race/close-round';
 const ONCE = 'choice/race/once';
 const VERDICT = 'choice/race/verdict';
@@ -129,10 +129,11 @@ const BY_RULE: Record<RuleName, Record<string, Planted>> = {
     'queued-no-flow-unstored': ['has disappeared', 'choice/race/receive', ' || !readsVerdict(arrival)', ''],
     'url-names-the-flow': [
       'has disappeared',
-      'engine/webhooks/receive-webhook',
-      'if (webhook.routing) return route(',
-      'if (false) return route(',
+      ROUTER,
+      'if (!webhook.routing) return receive(engine, ports, [{ choice, channel, webhook }]',
+      'return receive(engine, ports, [{ choice, channel, webhook: { ...webhook, routing: undefined } }]',
     ],
+    'refused-delivery-dropped': ['nor a dead letter', ROUTER, 'if (choice && refusal) {', 'if (false) {'],
     'unreadable-secret-acknowledged': [
       'refused (ignored)',
       ROUTER,

@@ -66,6 +66,7 @@ export const FEATURES = [
   'steps in a row',
   'duplicate answered',
   'forgery refused',
+  'delivery dead-lettered',
   'write filtered from the relay',
   'timer by queue delay',
   'timer by schedule',

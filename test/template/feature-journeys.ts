@@ -113,6 +113,9 @@ export async function takeWebhooksAcrossARotation(stack: Driver) {
   await setKey('old');
   expect([await deliver('old', 'w-1'), await deliver('new', 'w-2')]).toEqual(['won', 401]);
   expect(await deliver('old', 'not-a-text', 17)).toBe('ignored');
+  expect(stack.bodiesIn(stack.outputs.TimerDeadLettersUrl)).toContainEqual(
+    expect.objectContaining({ delivery: expect.objectContaining({ id: 'paged', channels: ['page'] }) }),
+  );
 
   await setKey('new');
   expect([await deliver('new', 'w-2'), await deliver('old', 'w-3')]).toEqual(['won', 'won']);

@@ -29,7 +29,7 @@ export const VERSIONS = Object.keys(RELEASES);
 
 const COMMON_EXPORTS = `
   export * as library from './lib/index.ts';
-  export { webhookSecrets } from './lib/aws/webhook-secrets.ts';
+  export { webhookSecrets as webhookPorts } from './lib/aws/webhook-secrets.ts';
   export { createResources } from './lib/local/resources.ts';
   export { createHandler as api } from './functions/api.ts';
   export { createHandler as events } from './functions/events.ts';

@@ -83,7 +83,7 @@ export async function startStack(
       const implementations = version.implementationsOf(implementWith(version.library));
       const { catalog } = implementations;
       const create = {
-        api: (runtime) => version.api(catalog, runtime, version.webhookSecrets),
+        api: (runtime) => version.api(catalog, runtime, version.webhookPorts),
         events: (runtime) => version.events(catalog, runtime),
         steps: (runtime) => version.steps(implementations, runtime),
         relay: version.relay,

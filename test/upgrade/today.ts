@@ -1,4 +1,4 @@
-export { webhookSecrets } from '../../lib/aws/webhook-secrets.ts';
+export { webhookPorts } from '../../lib/aws/webhook-ports.ts';
 export { implementationsOf } from '../../lib/choice/implementation/implement.ts';
 export { createHandler as api } from '../../lib/functions/api.ts';
 export { createHandler as events } from '../../lib/functions/events.ts';

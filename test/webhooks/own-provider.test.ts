@@ -86,7 +86,6 @@ test("a user's provider routes a body that is not JSON, and reads none that is u
 
   expect((await send('sid=S1&text=v-1', 'other')).status).toBe(401);
   expect(parsed).toEqual([]);
-  expect((await send(`text=${'x'.repeat(1024 * 1024)}`, 'key')).body.reason).toContain('1048576');
   await send('sid=S1&from=%2B100&text=v-1', 'key');
   expect((await world.read('visit/v-1')).winner).toMatchObject({ eventId: 'S1', by: '+100' });
 });

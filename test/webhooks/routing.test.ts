@@ -141,3 +141,27 @@ test('an endpoint needs a flowId, and a name that fits in a path', () => {
     'the endpoint of channel "paid"',
   );
 });
+
+test("a routed delivery at a lower channel's own URL goes to the higher channel", async () => {
+  const shop = await startShop(choiceOf('order', [routed('higher', 'paid'), routed('lower', 'paid')]));
+  await shop.start('order/o-1');
+
+  const answer = await shop.signed('paid', { order: 'o-1' }, { path: '/hooks/order/o-1/lower' });
+
+  expect(answer.body).toMatchObject({ verdict: 'won', winner: 'higher' });
+});
+
+test('a wanted delivery that names no flow is logged, unless another choice takes it', async () => {
+  const gifts = choiceOf('gift', [routed('paid', 'paid', { flowId: ({ data }) => data.gift })]);
+  const shop = await startShop([orders, gifts]);
+
+  await shop.signed('paid', { gift: 'g-1' });
+  await shop.signed('shipped', {});
+  expect(shop.logs('ignored')).toEqual([]);
+  await shop.signed('paid', {});
+  expect(shop.logs('ignored').map(({ choice }) => choice)).toEqual(['order', 'gift']);
+});
+
+test.each(['filter', 'payload'])('a webhook with no %s is refused at load', (option) => {
+  expect(() => routed('paid', 'paid', { [option]: undefined })).toThrow(`needs a ${option}`);
+});

@@ -26,10 +26,10 @@ const PROVIDERS = [
 
 describe.each(PROVIDERS)('$name', ({ sign, body, header }) => {
   test('a body with emoji is verified on its raw bytes, as text and as base64', async () => {
-    const world = await startAlerts();
     // The gateway passes any type that is not text as base64. The spacing would not survive a parse.
-    for (const [index, type] of ['application/json', 'application/octet-stream'].entries()) {
-      const flow = `alerts/a-${index}`;
+    for (const type of ['application/json', 'application/octet-stream']) {
+      const world = await startAlerts();
+      const flow = 'alerts/a-1';
       await world.start(flow);
 
       const answer = await deliver(world, flow, sign(JSON.stringify(body, null, 3)), {

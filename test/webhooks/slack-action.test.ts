@@ -55,3 +55,26 @@ test("an app's events, URL check and buttons share one URL, and none alarms the 
   expect((await answer(slackClick('U1', 'approve', 'c-1'))).winner).toBe('approve');
   expect(world.logs('refused')).toEqual([]);
 });
+
+test.each([
+  {
+    type: 'view_submission',
+    view: { id: 'V1', callback_id: 'approve', private_metadata: 'c-1', state: { values: {} } },
+  },
+  {
+    type: 'interactive_message',
+    callback_id: 'claim',
+    action_ts: '1799053200.000100',
+    actions: [{ type: 'button', name: 'approve', value: 'c-1' }],
+  },
+])('a $type is an event, and gets the empty answer that Slack needs', async (interaction) => {
+  const world = await startShop(
+    choiceOf('claim', [button('reject', { flowId }), button('approve', { flowId })]),
+  );
+  await world.start('claim/c-1');
+
+  const answer = await post(world, '/hooks/slack', fromSlack(asForm({ ...interaction, user: { id: 'U1' } })));
+
+  expect([answer.status, answer.body]).toEqual([200, '']);
+  expect((await world.read('claim/c-1')).winner).toMatchObject({ channel: 'approve', by: 'U1' });
+});

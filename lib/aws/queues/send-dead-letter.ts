@@ -1,11 +1,11 @@
 import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
-import { clientSettings } from '../client-settings.ts';
+import { clientSettings, type Patience } from '../client-settings.ts';
 import { required } from '../environment.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Telemetry } from '../telemetry/telemetry.ts';
 import { type Origin, originAttributes } from './origin.ts';
 
-const MAX_MESSAGE_BYTES = 1024 * 1024;
+export const MAX_MESSAGE_BYTES = 1024 * 1024;
 
 export interface DeadLetter {
   readonly body: string;
@@ -23,8 +23,9 @@ export type SendDeadLetter = (letter: DeadLetter) => Promise<void>;
 export function deadLetterSender(
   { environment, clientConfig }: Runtime,
   telemetry: Telemetry,
+  patience?: Patience,
 ): SendDeadLetter {
-  const client = new SQSClient(clientSettings(clientConfig));
+  const client = new SQSClient(clientSettings(clientConfig, patience));
   const QueueUrl = required(environment, 'deadLetterQueueUrl');
   return async ({ body, origin, reason, logged }) => {
     const StringValue = reason.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, ' ');

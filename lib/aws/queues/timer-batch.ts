@@ -2,11 +2,13 @@ import { SQSClient } from '@aws-sdk/client-sqs';
 import type { SQSBatchResponse, SQSEvent } from 'aws-lambda';
 import type { Engine } from '../../engine/ports.ts';
 import { runTimer } from '../../engine/run-timer.ts';
+import { replayDelivery } from '../../engine/webhooks/replay-delivery.ts';
 import { clientSettings } from '../client-settings.ts';
 import { required } from '../environment.ts';
 import type { Runtime } from '../runtime.ts';
 import { awsDispatcher } from './aws-dispatcher.ts';
 import type { Consumer } from './consumer.ts';
+import { readDeliveryLetter } from './delivery-letter.ts';
 import { eventQueueFor } from './event-queue.ts';
 import { readJob } from './job-message.ts';
 import { processQueueBatch } from './queue-batch.ts';
@@ -26,8 +28,10 @@ export function timerBatches(
   };
   return (event) => {
     const timers = { ...engine, dispatcher, eventQueue: eventQueueFor(queue) };
-    return processQueueBatch(consumer, event, async ({ body, attributes }) =>
-      runTimer(timers, readJob(body), Number(attributes.ApproximateReceiveCount) > 1),
-    );
+    return processQueueBatch(consumer, event, async ({ body, attributes }) => {
+      const refused = readDeliveryLetter(body);
+      if (refused) return replayDelivery(engine, refused);
+      return runTimer(timers, readJob(body), Number(attributes.ApproximateReceiveCount) > 1);
+    });
   };
 }

@@ -19,6 +19,7 @@ import { expiresAtMs } from '../../choice/state/retention.ts';
 import type { Page, Range, Saved, Store, Written } from '../../engine/ports.ts';
 import type { Listed, Stretch } from '../../engine/search/flow-index.ts';
 import { type Attributes, FORMAT, numberValue } from './attributes.ts';
+import { writeClaim } from './dynamo-claims.ts';
 import { readPointers, writePointers } from './dynamo-pointers.ts';
 import { decodeItem, encodeDecision, encodeItem, hashOf } from './item-format.ts';
 import { keyOf, partitionOf } from './item-keys.ts';
@@ -101,6 +102,10 @@ export class DynamoStore implements Store {
     };
     for await (const items of pages) yield items.flatMap(read) as ItemOf<Kind>[];
     if (errors.length > 0) throw errors[0];
+  }
+
+  claim(key: string, holder: string): Promise<boolean> {
+    return writeClaim(this.#settings, key, holder);
   }
 
   point(job: PointersJob, inUse: readonly string[]): Promise<Written> {

@@ -1,10 +1,11 @@
 import { type DynamoDBClient, paginateScan } from '@aws-sdk/client-dynamodb';
 import type { Pointer } from '../../choice/search/pointers.ts';
 import type { Item } from '../../choice/state/items.ts';
+import { isClaim } from './dynamo-claims.ts';
 import { decodeItem } from './item-format.ts';
 import { decodePointer } from './pointer-format.ts';
 
-/** Every item of the table, a page at a time. One that cannot be read is reported and left as it is. */
+/** Every item of the table but the claims, a page at a time. One that cannot be read is reported and left as it is. */
 export async function* scanItems(
   client: DynamoDBClient,
   table: string,
@@ -12,6 +13,7 @@ export async function* scanItems(
 ): AsyncGenerator<(Item | Pointer)[]> {
   for await (const { Items = [] } of paginateScan({ client }, { TableName: table, ConsistentRead: true })) {
     yield Items.flatMap((attributes) => {
+      if (isClaim(attributes)) return [];
       try {
         return [decodePointer(attributes) ?? decodeItem(attributes)];
       } catch (error) {

@@ -34,6 +34,7 @@ export function measurementOf(notice: Notice): Measurement {
     case 'not-erased':
     case 'definition-gone':
       return { values: { Faults: 1 } };
+    case 'ignored':
     case 'invalid':
     case 'put-off':
     case 'completed':

@@ -13,9 +13,20 @@ export interface Reply {
   readonly reply: Json;
 }
 
-/** An event for the channel, a reply, or nothing of interest. */
+/** Why a delivery that somebody may miss is ignored. It is logged, so it quotes nothing. */
+export interface Skip {
+  readonly skipped: string;
+}
+
+/** What a delivery comes to if it holds no event for the channel. */
+export type NoEvent = Reply | Skip | undefined;
+
+export function isNoEvent(read: object | undefined): read is NoEvent {
+  return !read || 'reply' in read || 'skipped' in read;
+}
+
 export type Reading<Payload> =
-  { readonly eventId: string; readonly payload: Payload; readonly by?: string } | Reply | undefined;
+  { readonly eventId: string; readonly payload: Payload; readonly by?: string } | NoEvent;
 
 /** A whole number reads as its digits. Nothing, or an empty text, names no flow. */
 export type FlowId = string | number | null | undefined;
@@ -30,7 +41,7 @@ export interface Address {
 export interface Routing {
   /** The last part of the URL that it shares with others: `/hooks/{endpoint}`. */
   readonly endpoint: string;
-  addressOf(body: Json, delivery: Delivery): Address | Reply | undefined;
+  addressOf(body: Json, delivery: Delivery): Address | NoEvent;
 }
 
 /** How one provider's deliveries become events on a channel. Only an authentic one is parsed, routed or read. */
@@ -43,4 +54,6 @@ export interface Webhook<Payload = unknown> {
   /** @default the URL names the flow */
   readonly routing?: Routing;
   read(body: Json, delivery: Delivery): Reading<Payload>;
+  /** Whether the provider would take a verdict in the answer for a command. @default false */
+  needsEmptyAnswer?(delivery: Delivery): boolean;
 }

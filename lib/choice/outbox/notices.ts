@@ -21,10 +21,10 @@ interface Lateness {
 }
 
 /** Something that operators should see. It never holds a payload, since it is logged whole. */
-export type Notice = FlowNotice | RefusedDelivery;
+export type Notice = FlowNotice | UntakenDelivery;
 
-interface RefusedDelivery {
-  readonly event: 'refused';
+interface UntakenDelivery {
+  readonly event: 'refused' | 'ignored';
   readonly choice: string;
   /** Null where no flow could be read from a routed delivery. */
   readonly id: string | null;

@@ -1,5 +1,6 @@
 import { SQSClient } from '@aws-sdk/client-sqs';
 import { DeadLetterQueue } from '../../aws/queues/dead-letter-queue.ts';
+import { withoutDelivery } from '../../aws/queues/delivery-letter.ts';
 import { type Dispose, type Taken, takeLetters } from '../../aws/queues/redrive.ts';
 import type { Consumer } from '../../aws/topology.ts';
 import { DEAD_LETTER_OUTPUTS, QUEUE_OUTPUTS } from '../../cdk/stack-outputs.ts';
@@ -37,6 +38,7 @@ export async function listDeadLetters(
       queue,
       firstMessageId: origin.messageId,
       ...letter,
+      body: withoutDelivery(letter.body),
     })),
   );
   const rows = items.map((item) => [

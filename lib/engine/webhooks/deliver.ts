@@ -1,12 +1,14 @@
-import type { Delivery, Reply, Webhook } from '../../choice/definition/webhook.ts';
+import { type Delivery, isNoEvent, type NoEvent, type Webhook } from '../../choice/definition/webhook.ts';
+import { inBatchOrder } from '../../choice/race/priority.ts';
 import type { Verdict } from '../../choice/race/verdict.ts';
+import type { FlowRef } from '../../choice/state/flow.ts';
+import { digest } from '../../input/digest.ts';
 import { parseId } from '../../input/id.ts';
-import type { Json } from '../../input/json.ts';
-import { isRefusal } from '../../input/refusal.ts';
-import { storable } from '../../input/storable.ts';
+import { isRefusal, Refusal } from '../../input/refusal.ts';
+import { loadRecord } from '../load-record.ts';
 import type { Engine } from '../ports.ts';
 import { sendEvent } from '../send-event.ts';
-import { eventIn } from './read-delivery.ts';
+import { eventIn, flowNamedBy } from './read-delivery.ts';
 
 /** A deployed channel with a webhook. */
 export interface Listener {
@@ -15,54 +17,100 @@ export interface Listener {
   readonly webhook: Webhook;
 }
 
-export interface Ignored {
-  readonly verdict: 'ignored';
-  readonly reason?: string;
+/** What became of a delivery on one channel. A `failure` may pass, so the delivery has to come again. */
+export interface Outcome extends Listener {
+  /** Null where it named no flow. */
+  readonly id: string | null;
+  readonly verdict?: Verdict;
+  readonly noEvent?: NoEvent;
+  readonly refusal?: Refusal;
+  readonly failure?: unknown;
 }
 
-export type WebhookAnswer = Verdict | Ignored | Json;
-
-export const IGNORED: Ignored = { verdict: 'ignored' };
-
-/** Makes an authentic delivery an event of one flow. */
+/**
+ * Gives one event to each flow that an authentic delivery is for. The listeners are of one choice, and `urlId` is
+ * the flow for those that find none themselves. One flow's trouble holds up no other.
+ */
 export async function deliver(
   engine: Engine,
-  listener: Listener,
+  listeners: readonly Listener[],
+  delivery: Delivery,
+  urlId: string | undefined,
+): Promise<Outcome[]> {
+  const unsent: Outcome[] = [];
+  const takers = new Map<string, [Listener, ...Listener[]]>();
+  for (const listener of listeners) {
+    try {
+      const { webhook } = listener;
+      const named = webhook.routing ? flowNamedBy(webhook, delivery) : { id: parseId(urlId, 'id') };
+      if (isNoEvent(named)) unsent.push({ ...listener, id: null, noEvent: named });
+      else takers.set(named.id, [...(takers.get(named.id) ?? []), listener]);
+    } catch (error) {
+      unsent.push(troubled(engine, listener, null, error));
+    }
+  }
+  const sends = [...takers].map(([id, rivals]) => deliverToFirst(engine, rivals, id, delivery));
+  return [...(await Promise.all(sends)), ...unsent];
+}
+
+/** Tells the operator why a delivery was passed over, unless some flow got it. */
+export function reportSkipped(engine: Engine, outcomes: readonly Outcome[]): void {
+  if (outcomes.some(({ verdict }) => verdict)) return;
+  for (const { choice, id, channel, noEvent } of outcomes)
+    if (noEvent && 'skipped' in noEvent)
+      engine.report({ event: 'ignored', choice, id, round: null, channel, reason: noEvent.skipped });
+}
+
+/** First by the round's own order, which a deploy does not change. */
+async function deliverToFirst(
+  engine: Engine,
+  takers: readonly [Listener, ...Listener[]],
   id: string,
   delivery: Delivery,
-): Promise<WebhookAnswer> {
-  const { choice, channel, webhook } = listener;
+): Promise<Outcome> {
+  let [first] = takers;
+  const flow = { choice: first.choice, id };
+  const { receivedAtMs } = delivery;
   try {
+    if (takers.length > 1) {
+      const { round } = await loadRecord(engine.store, flow);
+      const rivals = takers.map((taker) => ({ ...taker, receivedAtMs }));
+      first = inBatchOrder(rivals, round, engine.catalog.get(flow.choice))[0] ?? first;
+    }
+    const { channel, webhook } = first;
     const event = eventIn(webhook, delivery);
-    if (!event || 'reply' in event) return answerWithout(event);
-    const { receivedAtMs } = delivery;
-    return await sendEvent(engine, {
-      choice,
-      id: parseId(id, 'id'),
+    if (isNoEvent(event)) return { ...first, id, noEvent: event };
+    const { eventId } = event;
+    if (!webhook.routing) await claim(engine, webhook, eventId, flow);
+    const foundBy = webhook.routing && 'webhook';
+    const request = {
+      ...flow,
       channel,
-      ...event,
+      eventId,
+      ...event.map(),
       receivedAtMs,
       via: 'webhook',
-      foundBy: webhook.routing && 'webhook',
-    });
+      foundBy,
+    } as const;
+    return { ...first, id, verdict: await sendEvent(engine, request) };
   } catch (error) {
-    return dropRefused(engine, listener, id, error);
+    return troubled(engine, first, id, error);
   }
 }
 
-/** For a delivery that holds no event for the channel. */
-export function answerWithout(reply: Reply | undefined): WebhookAnswer {
-  return reply ? storable(reply.reply, 'reply') : IGNORED;
+/** No provider signs the URL, so without this a captured delivery would be good for every flow. */
+async function claim({ store }: Engine, { secret }: Webhook, eventId: string, flow: FlowRef): Promise<void> {
+  // The event's id is in both hashes, so a guess at an erased flow's id cannot be confirmed without it.
+  if (await store.claim(digest([secret, eventId]), digest([secret, eventId, flow.choice, flow.id]))) return;
+  throw new Refusal(
+    'conflict',
+    "The delivery came to another flow's URL first, and counts for that flow alone.",
+  );
 }
 
-/** A provider switches off a subscription that it sees refused, so the operator is told instead. */
-export function dropRefused(
-  engine: Engine,
-  { choice, channel }: Listener,
-  id: string | null,
-  error: unknown,
-): Ignored {
-  if (!isRefusal(error) || error.code === 'put-off') throw error;
+function troubled(engine: Engine, listener: Listener, id: string | null, error: unknown): Outcome {
+  if (!isRefusal(error) || error.code === 'put-off') return { ...listener, id, failure: error };
+  const { choice, channel } = listener;
   engine.report({ event: 'refused', choice, id, round: null, channel, reason: error.loggable });
-  return { verdict: 'ignored', reason: error.message };
+  return { ...listener, id, refusal: error };
 }

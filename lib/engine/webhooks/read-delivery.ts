@@ -1,64 +1,62 @@
-import type { Delivery, Reply, Webhook } from '../../choice/definition/webhook.ts';
-import { checkBodySize, parseBody } from '../../input/body.ts';
+import { type Delivery, isNoEvent, type NoEvent, type Webhook } from '../../choice/definition/webhook.ts';
+import { parseBody } from '../../input/body.ts';
 import { digest } from '../../input/digest.ts';
-import { isId, parseId } from '../../input/id.ts';
+import { parseId } from '../../input/id.ts';
 import type { Json } from '../../input/json.ts';
 import { isRefusal, Refusal } from '../../input/refusal.ts';
 import { storable } from '../../input/storable.ts';
-import type { Secrets } from '../ports.ts';
 import type { EventRequest } from '../send-event.ts';
 
-// A webhook's functions are the user's code, and they run only here.
+// Once a delivery is known to be authentic, the user's code runs on it only here.
 
-const MAX_DELIVERY_BYTES = 1024 * 1024;
 // Stored event ids were hashed by this rule. Under another, a provider's retry would count a second time.
 const KEPT_AS_IT_IS = /^(?!\.+$)[A-Za-z0-9._:@=~-]{1,128}$/;
 
-/** The flow that a delivery names, and whether the channel's filter passes it. */
-export interface Named {
-  readonly id: string;
-  readonly isWanted: boolean;
+/** The flow that a delivery names, if the channel's filter passes it. */
+export function flowNamedBy(webhook: Webhook, delivery: Delivery): { readonly id: string } | NoEvent {
+  const address = orRefuse(() => webhook.routing?.addressOf(bodyOf(webhook, delivery), delivery));
+  if (isNoEvent(address)) return checked(address);
+  const { flowId, isWanted } = address;
+  if (!isWanted) return undefined;
+  if (isMissing(flowId)) return { skipped: 'The filter passes it, but the flowId gives nothing.' };
+  return { id: parseId(Number.isSafeInteger(flowId) ? String(flowId) : flowId, 'flowId') };
 }
 
-export async function isSigned(
-  secrets: Secrets | undefined,
-  webhook: Webhook,
-  delivery: Delivery,
-): Promise<boolean> {
-  return secrets?.anyMatches(webhook.secret, (secret) => isAuthentic(webhook, delivery, secret)) ?? false;
+interface Found {
+  readonly eventId: string;
+  map(): Pick<EventRequest, 'payload' | 'by'>;
 }
 
-// A user's check may throw on a missing header, or be async, and a promise must not pass for a yes.
-function isAuthentic(webhook: Webhook, delivery: Delivery, secret: string): boolean {
+export function eventIn(webhook: Webhook, delivery: Delivery): Found | NoEvent {
+  const reading = orRefuse(() => webhook.read(bodyOf(webhook, delivery), delivery));
+  if (isNoEvent(reading)) return checked(reading);
+  return {
+    eventId: eventIdFrom(reading.eventId),
+    map: () => orRefuse(() => ({ payload: (reading.payload ?? {}) as Json, by: reading.by })),
+  };
+}
+
+export function needsEmptyAnswer(webhook: Webhook, delivery: Delivery): boolean {
   try {
-    return webhook.isAuthentic(delivery, secret) === true;
+    return webhook.needsEmptyAnswer?.(delivery) === true;
   } catch {
+    // A body that cannot be parsed is a dead letter by now, and the answer says why.
     return false;
   }
 }
 
-export function flowNamedBy(webhook: Webhook, delivery: Delivery): Named | Reply | undefined {
-  const address = withBody(webhook, delivery, (body) => webhook.routing?.addressOf(body, delivery));
-  if (!address || 'reply' in address) return address;
-  const { flowId, isWanted } = address;
-  const id = Number.isSafeInteger(flowId) ? String(flowId) : flowId;
-  if (isMissing(id) || !(isWanted || isId(id))) return undefined;
-  return { id: parseId(id, 'flowId'), isWanted };
+// Lambda bounds its size, and only the filter can tell whether a large one matters.
+function bodyOf(webhook: Webhook, delivery: Delivery): Json {
+  return webhook.parse ? webhook.parse(delivery) : parseBody(delivery.body, Infinity);
 }
 
-export function eventIn(
-  webhook: Webhook,
-  delivery: Delivery,
-): Pick<EventRequest, 'eventId' | 'payload' | 'by'> | Reply | undefined {
-  const reading = withBody(webhook, delivery, (body) => webhook.read(body, delivery));
-  if (!reading || 'reply' in reading) return reading;
-  return { eventId: eventIdFrom(reading.eventId), payload: (reading.payload ?? {}) as Json, by: reading.by };
+function checked(read: NoEvent): NoEvent {
+  return read && 'reply' in read ? { reply: storable(read.reply, 'reply') } : read;
 }
 
-function withBody<Value>(webhook: Webhook, delivery: Delivery, use: (body: Json) => Value): Value {
-  checkBodySize(delivery.body, MAX_DELIVERY_BYTES);
+function orRefuse<Value>(run: () => Value): Value {
   try {
-    return use(webhook.parse ? webhook.parse(delivery) : parseBody(delivery.body, MAX_DELIVERY_BYTES));
+    return run();
   } catch (error) {
     if (isRefusal(error)) throw error;
     const loggable = `The webhook's filter or mapping threw a ${(error as Error)?.name}`;

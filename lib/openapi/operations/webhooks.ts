@@ -1,4 +1,4 @@
-import type { Ignored } from '../../engine/webhooks/deliver.ts';
+import type { Ignored } from '../../engine/webhooks/receive-webhook.ts';
 import type { Components } from '../components.ts';
 import { ANY, anyOf, enumOf, type Fields, listOf, objectOf, optional, type Schema, TEXT } from '../schema.ts';
 import { FLOW_REF, VERDICT } from '../schemas/common.ts';
@@ -49,7 +49,11 @@ function delivery(components: Components): Pick<Operation, 'body' | 'answers'> {
   return {
     body: { required: true, content: { '*/*': ANY } },
     answers: [
-      json(200, 'The delivery is authentic.', components.add(['webhook', 'answer'], answer)),
+      json(
+        200,
+        'The delivery is authentic. A Slack modal or legacy button gets an empty body.',
+        components.add(['webhook', 'answer'], answer),
+      ),
       ...problems(components, 400, 401, 413),
     ],
   };

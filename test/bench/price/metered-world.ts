@@ -3,7 +3,7 @@ import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import offerSteps from '../../../examples/offer/steps.ts';
 import { clientSettings } from '../../../lib/aws/client-settings.ts';
 import { VARIABLES } from '../../../lib/aws/environment.ts';
-import { webhookSecrets } from '../../../lib/aws/webhook-secrets.ts';
+import { webhookPorts } from '../../../lib/aws/webhook-ports.ts';
 import { implementationsOf } from '../../../lib/choice/implementation/implement.ts';
 import { createHandler as createApi } from '../../../lib/functions/api.ts';
 import { ROUTES } from '../../../lib/http/routes.ts';
@@ -80,7 +80,7 @@ export async function startMeteredWorld(steps: unknown = offerSteps, retentionMs
   const api = createApi(
     catalog,
     { environment: { ...environment, ...variables }, clock, writeLine, clientConfig: keyed(aws, 'api') },
-    webhookSecrets,
+    webhookPorts,
   );
   const QueueUrl = resources.queues.events.url;
 

@@ -27,7 +27,7 @@ import { repeatsChangeNothing } from './repeats.ts';
 import { isRemoval, oneChildPerStep, recordsAreKept, usesIn } from './retention.ts';
 import { safeByDefault } from './safe-defaults.ts';
 import { type Rule, storyOf } from './story.ts';
-import { deadLettersReturn, truthfulVerdicts } from './truthful-verdicts.ts';
+import { deadLettersReturn, refusedDeliveriesAreKept, truthfulVerdicts } from './truthful-verdicts.ts';
 
 const RULES = {
   'one decision': [oneDecision, oneResponseEach, quorumDecides],
@@ -41,7 +41,13 @@ const RULES = {
     lateCopiesAlarm,
   ],
   'declared order breaks ties': [declaredOrder],
-  'senders are told the truth': [truthfulVerdicts, deadLettersReturn, refusalsHaveCause, invitationsAreKept],
+  'senders are told the truth': [
+    truthfulVerdicts,
+    deadLettersReturn,
+    refusedDeliveriesAreKept,
+    refusalsHaveCause,
+    invitationsAreKept,
+  ],
   'repeats change nothing': [
     repeatsChangeNothing,
     actsOnItsOwnRound,

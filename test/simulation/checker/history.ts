@@ -274,6 +274,8 @@ interface Facts {
   looped: unknown;
   /** A message used up its receives and moved to a dead-letter queue. Without a `call`, it is a job. */
   parked: { readonly call?: number; readonly receives: number; readonly throttled: number };
+  /** This call's delivery was kept as a dead letter. */
+  lettered: { readonly call: number };
   /** For the reader of a trace. No rule looks at it. */
   fault: { readonly what: string };
 }

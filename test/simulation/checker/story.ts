@@ -53,6 +53,7 @@ export function storyOf(history: History, flow: string, facts: readonly Fact[], 
       listed: [],
       looped: [],
       parked: [],
+      lettered: [],
       fault: [],
     },
   };

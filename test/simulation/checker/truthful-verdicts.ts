@@ -92,6 +92,13 @@ export const deadLettersReturn: Rule = ({ all }, broken) => {
   }
 };
 
+export const refusedDeliveriesAreKept: Rule = ({ all, exchanges }, broken) => {
+  for (const { ask, answer } of exchanges) {
+    if (answer.refused === 'ignored' && !all.lettered.some(({ call }) => call === ask.call))
+      broken(`The delivery ${ask.id} got a 200, and is neither an event nor a dead letter.`);
+  }
+};
+
 /** An HTTP caller's event for a missing flow is not stored, so it may be sent again and win. */
 export function isNoSuchFlow({ ask, answer }: Exchange): boolean {
   return ask.via === 'http' && answer.verdict === 'unmatched' && !answer.round;

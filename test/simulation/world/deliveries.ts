@@ -1,9 +1,8 @@
 import type { Delivery } from '../../../lib/choice/definition/webhook.ts';
 import type { Verdict } from '../../../lib/choice/race/verdict.ts';
 import type { FlowRef } from '../../../lib/choice/state/flow.ts';
-import type { Engine, Secrets } from '../../../lib/engine/ports.ts';
-import { receiveWebhook } from '../../../lib/engine/webhooks/receive-webhook.ts';
-import { routeWebhook } from '../../../lib/engine/webhooks/route-webhook.ts';
+import type { Engine, Secrets, WebhookPorts } from '../../../lib/engine/ports.ts';
+import { receiveWebhook, routeWebhook } from '../../../lib/engine/webhooks/receive-webhook.ts';
 import { isRefusal } from '../../../lib/input/refusal.ts';
 import type { Answer } from '../checker/history.ts';
 import { ENDPOINT, type World } from '../runtime/world.ts';
@@ -13,10 +12,27 @@ import type { Sendable } from './sendable.ts';
 
 type Reply = Verdict & { readonly verdicts?: readonly (Verdict & FlowRef)[] };
 
+/** A refused delivery is noted as a dead letter of each flow that it is for, and is not replayed. */
+export function portsFor(
+  world: World,
+  secrets: Secrets,
+  flows: readonly string[],
+  call: number,
+): WebhookPorts {
+  return {
+    secrets,
+    async keep({ choice }): Promise<void> {
+      world.count('delivery dead-lettered');
+      for (const flow of flows.filter((each) => each.startsWith(`${choice}/`)))
+        world.note(flow, { is: 'lettered', call });
+    },
+  };
+}
+
 /** Posts a provider's delivery. Gives what the reply says of each flow that it is for, in their order. */
 export async function post(
   engine: Engine,
-  secrets: Secrets,
+  ports: WebhookPorts,
   flows: readonly [FlowRef, ...FlowRef[]],
   request: Sendable,
   receivedAtMs: number,
@@ -32,9 +48,9 @@ export async function post(
   const heard = flows.filter((flow) => listens(engine.catalog, flow.choice, channel));
   const replying = (
     isShared
-      ? routeWebhook(engine, secrets, ENDPOINT, delivery)
-      : receiveWebhook(engine, secrets, { choice, id: route?.urlOf ?? id, channel, delivery })
-  ) as Promise<Reply | undefined>;
+      ? routeWebhook(engine, ports, ENDPOINT, delivery)
+      : receiveWebhook(engine, ports, { choice, id: route?.urlOf ?? id, channel, delivery })
+  ).then((answer) => answer?.body as Reply | undefined);
 
   // A delivery to a webhook that is gone reaches no flow, so its answer says nothing of one.
   const isKnown = (flow: FlowRef): boolean => heard.includes(flow);

@@ -13,7 +13,7 @@ import { isRefusal } from '../../../lib/input/refusal.ts';
 import type { Answer, Request } from '../checker/history.ts';
 import { answerOf, NO_PROOF, payloadOf } from './answers.ts';
 import { busEventOf } from './bus.ts';
-import { countRouted, post } from './deliveries.ts';
+import { countRouted, portsFor, post } from './deliveries.ts';
 import { secretsFor } from './provider.ts';
 import type { Sendable } from './sendable.ts';
 import { API_URL, type Stack } from './stack.ts';
@@ -91,7 +91,7 @@ function serve(
     request.via === 'webhook'
       ? post(
           engine,
-          secretsFor(world, flow),
+          portsFor(world, secretsFor(world, flow), flows, call),
           [refOf(flow), ...flows.slice(1).map(refOf)],
           request,
           receivedAtMs,

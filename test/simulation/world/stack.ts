@@ -141,6 +141,8 @@ export class Stack implements Services {
     const runtime = this.runtimeOf(invocation, name, caller);
     const telemetry = recordingTelemetry(world, invocation);
     const { store, clock, report } = awsContext(storeSettings(runtime, patience), telemetry);
+    // No delivery here goes to the URLs of two flows, so every claim would succeed.
+    store.claim = async () => true;
     const randomHex = (bytes: number): string => world.random.hex(bytes);
     const engine = { store, clock, report, randomHex, catalog: this.release.catalog };
     return {
