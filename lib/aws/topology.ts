@@ -19,6 +19,11 @@ export const FUNCTIONS = {
 
 export type FunctionName = keyof typeof FUNCTIONS;
 
+/** The function that checks a deploy. It runs at no other time, and its memory is for speed. */
+export const CHECK = { timeoutSeconds: 120, memoryMiB: 1024 } as const;
+
+export type BundleName = FunctionName | 'check';
+
 export type QueueReader = 'events' | 'timers' | 'steps';
 export type Consumer = QueueReader | 'relay';
 /** The events function reads two queues: `events` and `retries`. */

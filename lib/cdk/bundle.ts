@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { AssetHashType, DockerImage } from 'aws-cdk-lib';
 import { Code } from 'aws-cdk-lib/aws-lambda';
-import type { FunctionName } from '../aws/topology.ts';
+import type { BundleName } from '../aws/topology.ts';
 import type { UserModules } from './bundling/check-steps.ts';
 import type { BundlingOptions } from './bundling/options.ts';
 import { OWN_ROOT, ownModule } from './bundling/own-files.ts';
@@ -17,7 +17,7 @@ export function userModule(prop: keyof UserModules, path: string): string {
   return absolute;
 }
 
-function entryOf(name: FunctionName, modules: UserModules, hasSecrets: boolean): string {
+function entryOf(name: BundleName, modules: UserModules, hasSecrets: boolean): string {
   const handler = (argument: string): string => `
     import { createHandler } from ${ownModule(`lib/functions/${name}`)};
     export const handler = createHandler(${argument});`;
@@ -40,13 +40,14 @@ function entryOf(name: FunctionName, modules: UserModules, hasSecrets: boolean):
     case 'steps':
       return handlerOn(modules.steps, 'implementationsOf', 'lib/choice/implementation/implement');
     case 'relay':
+    case 'check':
       return handler('');
   }
 }
 
 /** Goes through CDK's bundling, so that commands which deploy nothing, such as `cdk destroy`, skip the work. */
 export function handlerCode(
-  name: FunctionName,
+  name: BundleName,
   modules: UserModules,
   hasSecrets: boolean,
   options: BundlingOptions,

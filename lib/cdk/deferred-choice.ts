@@ -16,6 +16,7 @@ import { queueAlarms } from './alarms/queue-alarms.ts';
 import { streamAlarms } from './alarms/stream-alarms.ts';
 import { createChannelRules } from './channel-rules.ts';
 import { createDashboard } from './dashboard.ts';
+import { checkBeforeChanging } from './deploy-check.ts';
 import { EmailGrants, type EmailWiring, type SendEmailOptions } from './email-grant.ts';
 import { openKeyToLogs } from './encryption.ts';
 import { flowTable } from './flow-table.ts';
@@ -45,7 +46,7 @@ export class DeferredChoice extends Construct {
   /** Reads the event queue. Add to it any variable that a channel's `eventBridge` functions read. */
   readonly eventsFunction: LambdaFunction;
   readonly table: ITable;
-  /** All five functions write here. */
+  /** All its functions write here. */
   readonly logGroup: LogGroup;
   readonly dashboard: Dashboard;
   readonly alarms: readonly Alarm[];
@@ -97,6 +98,7 @@ export class DeferredChoice extends Construct {
     const { url, table, logGroup, choices, httpApi: api } = this;
     const wiring = { deployment, userCode, url, table, queues, schedules, logGroup };
     const functions = createHandlers(this, wiring, props);
+    checkBeforeChanging(this, Object.values(functions), wiring, props);
     gateway.routeTo(functions.api);
     this.stepsFunction = functions.steps;
     this.emailWiring = { steps: functions.steps, queues, encryptionKey };

@@ -18,13 +18,13 @@ import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
 import { VARIABLES, type Variable } from '../aws/environment.ts';
 import { RELAY_FILTERS } from '../aws/table/table-schema.ts';
-import { FUNCTIONS, type FunctionName } from '../aws/topology.ts';
+import { type BundleName, CHECK, FUNCTIONS } from '../aws/topology.ts';
 import { allowKeyThrough } from './encryption.ts';
 import type { FunctionSettings } from './props.ts';
 import { type SecretsByName, secretIdOf } from './secrets.ts';
 
 export interface HandlerFunctionProps {
-  readonly name: FunctionName;
+  readonly name: BundleName;
   readonly code: Code;
   readonly logGroup: ILogGroup;
   readonly options?: FunctionSettings | undefined;
@@ -46,6 +46,7 @@ export class HandlerFunction extends Construct {
 
   constructor(scope: Construct, id: string, { name, code, logGroup, options = {} }: HandlerFunctionProps) {
     super(scope, id);
+    const limits = name === 'check' ? CHECK : FUNCTIONS[name];
     this.function = new LambdaFunction(this, 'Function', {
       ...options,
       description: `deferred-choice: ${name}`,
@@ -54,8 +55,8 @@ export class HandlerFunction extends Construct {
       code,
       handler: 'index.handler',
       role: this.role,
-      memorySize: options.memorySize ?? FUNCTIONS[name].memoryMiB,
-      timeout: options.timeout ?? Duration.seconds(FUNCTIONS[name].timeoutSeconds),
+      memorySize: options.memorySize ?? limits.memoryMiB,
+      timeout: options.timeout ?? Duration.seconds(limits.timeoutSeconds),
       logGroup,
       // Only the JSON format can drop the platform's lines about each successful invocation.
       loggingFormat: LoggingFormat.JSON,

@@ -9,6 +9,7 @@ import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import { VARIABLES } from '../aws/environment.ts';
 import { FUNCTIONS, LONGEST_TIMEOUT_SECONDS, stepTimes } from '../aws/topology.ts';
+import { isName } from '../choice/definition/checks.ts';
 import { RECORDING_TIME_MS } from '../engine/steps/worker.ts';
 import { checkRetention } from '../input/retention.ts';
 import type { BundlingOptions } from './bundling/options.ts';
@@ -36,6 +37,12 @@ export interface DeferredChoiceProps {
   readonly steps: string;
 
   /**
+   * The choices whose unfinished flows this deploy may leave without what they need. Take it out again afterwards.
+   * @default - such a deploy is stopped
+   */
+  readonly abandon?: readonly string[];
+
+  /**
    * What to do with packages and files that a bundle cannot hold as they are.
    * @default - everything is bundled
    */
@@ -54,7 +61,7 @@ export interface DeferredChoiceProps {
   readonly encryptionKey?: IKey;
 
   /**
-   * Has Lambda send X-Ray traces of all five functions.
+   * Has Lambda send X-Ray traces of the five functions that serve flows.
    * @default false
    */
   readonly tracing?: boolean;
@@ -132,7 +139,14 @@ export function stepTimesOf({ timeout }: StepsFunctionOptions = {}): ReturnType<
 }
 
 /** Refuses what would deploy badly, or deploy well and then misbehave. */
-export function checkProps({ table, retention, stepsFunction = {} }: DeferredChoiceProps): void {
+export function checkProps({
+  abandon = [],
+  table,
+  retention,
+  stepsFunction = {},
+}: DeferredChoiceProps): void {
+  if (!Array.isArray(abandon) || !abandon.every(isName))
+    throw new Error("abandon must be a list of the names of choices, such as ['offer'].");
   if (table && !table.tableStreamArn) {
     throw new Error(
       'table needs a stream of new and old images. Import it with Table.fromTableAttributes and its tableStreamArn.',

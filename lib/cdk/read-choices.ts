@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import type { ChannelPattern } from '../choice/definition/event-bridge.ts';
+import type { Outline } from '../choice/deploys/outline.ts';
 import type { BundlingOptions } from './bundling/options.ts';
 import { ownModule } from './bundling/own-files.ts';
 import { buildTrial, runTrial } from './bundling/trial.ts';
@@ -12,6 +13,7 @@ export interface ChoiceSummary {
   /** The names of the secrets that its webhooks need. */
   readonly secrets: readonly string[];
   readonly patterns: readonly ChannelPattern[];
+  readonly outline: Outline;
   /** Why some of its links' forms could never be answered. */
   readonly unfitForms: readonly string[];
 }
@@ -24,13 +26,15 @@ export async function readChoices(module: string, options: BundlingOptions): Pro
   const entry = `
     import { catalogOf, secretsOf } from ${ownModule('lib/choice/definition/catalog')};
     import { patternsOf } from ${ownModule('lib/choice/definition/event-bridge')};
+    import { outlineOf } from ${ownModule('lib/choice/deploys/outline')};
     import { unfitForms } from ${ownModule('lib/links/unfit-forms')};
     import * as loaded from ${JSON.stringify(module)};
     __report(await Promise.all([...catalogOf(loaded.default)].map(async ([name, choice]) => ({
       name,
-      winners: [...choice.plan.channels.map((channel) => channel.name), 'timeout', 'cancel'],
+      winners: [...choice.channels.map((channel) => channel.name), 'timeout', 'cancel'],
       secrets: secretsOf(choice),
       patterns: patternsOf(choice.definition.channels),
+      outline: outlineOf(choice),
       unfitForms: await unfitForms(choice),
     }))));`;
   const { file } = await buildTrial(entry, { ...options, externalModules: [] });

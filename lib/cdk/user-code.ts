@@ -1,7 +1,8 @@
 import { Annotations } from 'aws-cdk-lib';
 import type { Code } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
-import type { FunctionName } from '../aws/topology.ts';
+import type { BundleName } from '../aws/topology.ts';
+import type { Outline } from '../choice/deploys/outline.ts';
 import { handlerCode, userModule } from './bundle.ts';
 import { checkBundling } from './bundling/options.ts';
 import { runJob } from './bundling/run-job.ts';
@@ -11,7 +12,8 @@ import type { ChoiceSummary } from './read-choices.ts';
 /** The user's two modules, as the construct needs them. */
 export interface UserCode {
   readonly choices: readonly ChoiceSummary[];
-  codeOf(name: FunctionName): Code;
+  readonly outlines: readonly Outline[];
+  codeOf(name: BundleName): Code;
 }
 
 export function loadUserCode(scope: Construct, props: DeferredChoiceProps): UserCode {
@@ -19,9 +21,13 @@ export function loadUserCode(scope: Construct, props: DeferredChoiceProps): User
   const hasSecrets = Object.keys(props.secrets ?? {}).length > 0;
   const { bundling: options = {}, stepsFunction: { environment = {} } = {} } = props;
   checkBundling(options);
-  const { choices, warnings } = runJob('inspect', { modules, options, environment });
+  const { choices, warnings, steps } = runJob('inspect', { modules, options, environment });
   for (const { id, message } of warnings) Annotations.of(scope).addWarningV2(id, message);
   for (const message of choices.flatMap(({ unfitForms }) => unfitForms))
     Annotations.of(scope).addWarningV2('deferred-choice:unfitForm', message);
-  return { choices, codeOf: (name) => handlerCode(name, modules, hasSecrets, options) };
+  const outlines = choices.map(({ name, outline }) => ({
+    ...outline,
+    steps: steps.find((each) => each.name === name)?.steps,
+  }));
+  return { choices, outlines, codeOf: (name) => handlerCode(name, modules, hasSecrets, options) };
 }

@@ -74,7 +74,7 @@ export async function dev(stepsModules: readonly string[], options: DevOptions):
   };
   open(json ? JSON.stringify(addresses) : await welcome(addresses, implementations.catalog, dataDirectory));
   await warnOfForms(implementations, writeLine);
-  if (watch) watchModules(code, reloader(stepsModules, served, writeLine)).catch(onError);
+  if (watch) watchModules(code, reloader(stepsModules, served, implementations, writeLine)).catch(onError);
 
   await stopped;
   setTimeout(() => {

@@ -12,7 +12,7 @@ type Trouble = {
 type Line = (
   | Notice
   | Trouble
-  | { event: 'reloaded' | 'unfit-form'; choice?: never; id?: never; round?: never }
+  | { event: 'reloaded' | 'unfit-form' | 'stranded'; choice?: never; id?: never; round?: never }
 ) & {
   level: 'INFO' | 'WARN' | 'ERROR';
   message: string;
@@ -66,6 +66,7 @@ function story(line: Line): string {
     case 'grace-ran-out':
     case 'not-erased':
     case 'reloaded':
+    case 'stranded':
     case 'unfit-form':
       return line.message;
     default:

@@ -1,3 +1,5 @@
+import { outlinesOf } from '../choice/deploys/outline.ts';
+import { describeStranded } from '../choice/deploys/stranded.ts';
 import {
   type Implementation,
   type Implementations,
@@ -22,24 +24,30 @@ export async function warnOfForms(
     writeLine(logLine({ level: 'WARN', event: 'unfit-form', message }));
 }
 
-/** Gives a function that serves newly compiled code, or else logs why the last good code goes on. */
+/** Gives a function that serves newly compiled code, or else logs why the last good code goes on. It warns where a deploy would be stopped. */
 export function reloader(
   paths: readonly string[],
   served: Served,
+  first: Implementations,
   writeLine: (line: string) => void,
 ): (compiled: Compiled) => Promise<void> {
   const log = (line: object): void => writeLine(logLine(line));
   let newest: Compiled;
+  let before = outlinesOf(first);
   return async (compiled) => {
     newest = compiled;
     try {
       const implementations = await loadSteps(compiled, paths);
       // A module that is slow to load must not replace a later one.
       if (compiled !== newest) return;
+      const deploy = { before, after: outlinesOf(implementations) };
       served.deploy(implementations);
+      before = deploy.after;
       const message = `Serving ${[...implementations.catalog.keys()].join(', ')}`;
       log({ level: 'INFO', event: 'reloaded', message });
       await warnOfForms(implementations, writeLine);
+      const { stranded } = await served.check(deploy);
+      if (stranded.length > 0) log({ level: 'WARN', event: 'stranded', message: describeStranded(stranded) });
     } catch (error) {
       if (compiled !== newest) return;
       const message = 'The last good code goes on';

@@ -38,12 +38,14 @@ export async function welcome(
 async function commandsToTry(url: string, choices: readonly Choice[]): Promise<string[]> {
   const candidates = await Promise.all(
     choices.flatMap(({ name, definition }) =>
-      definition.channels.map(async (channel) => ({
-        choice: name,
-        channel: channel.name,
-        input: (await takesEmpty(definition.input)) ? '' : ` -d '{"input": INPUT}'`,
-        payload: (await takesEmpty(channel.payload)) ? '' : ` -d 'PAYLOAD'`,
-      })),
+      definition.channels
+        .filter(({ retired }) => !retired)
+        .map(async (channel) => ({
+          choice: name,
+          channel: channel.name,
+          input: (await takesEmpty(definition.input)) ? '' : ` -d '{"input": INPUT}'`,
+          payload: (await takesEmpty(channel.payload)) ? '' : ` -d 'PAYLOAD'`,
+        })),
     ),
   );
   const complete = candidates.find(({ input, payload }) => !input && !payload);

@@ -1,8 +1,11 @@
 import type { ApiHandler } from '../api/api-handler.ts';
+import { storeSettings } from '../aws/aws-context.ts';
+import { type Findings, findStranded } from '../aws/deploy-check/find-stranded.ts';
 import { type Environment, VARIABLES } from '../aws/environment.ts';
 import type { ClientConfig } from '../aws/runtime.ts';
 import { RELAY_FILTERS } from '../aws/table/table-schema.ts';
 import { type Consumer, FUNCTIONS, type QueueReader } from '../aws/topology.ts';
+import type { Deploy } from '../choice/deploys/needs.ts';
 import type { Implementations } from '../choice/implementation/implement.ts';
 import { createHandler as createRelay } from '../functions/relay.ts';
 import { ROUTES } from '../http/routes.ts';
@@ -36,6 +39,8 @@ export interface Served {
   readonly mappings: Readonly<Record<Consumer | 'expiry', Mapping>>;
   /** Serves other code from now on. As on Lambda, an invocation that has begun ends on the code that it began with. */
   deploy(implementations: Implementations): void;
+  /** The flows for which a deploy to AWS would be stopped. */
+  check(deploy: Deploy): Promise<Findings>;
   close(): Promise<void>;
 }
 
@@ -103,6 +108,7 @@ export async function serve(options: ServeOptions): Promise<Served> {
       removeRules = createChannelRules(aws, code.catalog, queues.events);
       steps.timeoutSeconds = handlers.stepsTimeoutSeconds;
     },
+    check: (deploy) => findStranded(storeSettings(runtimeOf()), deploy),
     close(): Promise<void> {
       removeRules();
       return gateway.close();

@@ -28,13 +28,14 @@ export function pathOf(route: Route, { path = route.path, choice = '', channel =
 
 /** An operation in OpenAPI's own form. */
 export function operationObject(route: Route, operation: Operation, components: Components): object {
-  const { summary, choice, body, answers, parameters = [] } = operation;
+  const { summary, deprecated, choice, body, answers, parameters = [] } = operation;
   const grant = GRANTS[route.access];
   const variables = Object.entries(VARIABLES)
     .filter(([name]) => route.path.includes(`{${name}}`))
     .map(([name, description]): Parameter => ({ name, in: 'path', description, schema: TEXT }));
   return {
     summary,
+    ...(deprecated && { deprecated }),
     description: grant ? `The caller needs ${grant}.` : 'The request carries its own proof.',
     ...(choice && { tags: [choice] }),
     security: grant ? [{ [SIGNATURE]: [] }] : [],

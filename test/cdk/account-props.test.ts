@@ -23,10 +23,12 @@ test('the key encrypts the table, all eight queues and both log groups', () => {
   ]).toEqual(Array(11).fill({ 'Fn::GetAtt': [expect.stringMatching(/^Key/), 'Arn'] }));
 });
 
-test('tracing is on in all five functions', () => {
+test('tracing is on in the five functions that serve flows', () => {
   const functions = propertiesWith(() => ({ tracing: true }))('AWS::Lambda::Function');
 
-  expect(functions.map(({ TracingConfig }) => TracingConfig)).toEqual(Array(5).fill({ Mode: 'Active' }));
+  expect(functions.flatMap(({ TracingConfig }) => TracingConfig ?? [])).toEqual(
+    Array(5).fill({ Mode: 'Active' }),
+  );
 });
 
 test("the cap is on the step queue's mapping alone, and its alarm allows for a step's time", () => {

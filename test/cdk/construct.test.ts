@@ -117,9 +117,9 @@ describe('by default', () => {
     ]);
   });
 
-  test('five functions have five roles and one log group, at a level that lets metrics through', () => {
+  test('six functions have six roles and one log group, at a level that lets metrics through', () => {
     const functions = properties(template, 'AWS::Lambda::Function');
-    expect(new Set(functions.map((f) => JSON.stringify(f.Role))).size).toBe(5);
+    expect(new Set(functions.map((f) => JSON.stringify(f.Role))).size).toBe(6);
     for (const lambda of functions) {
       expect(lambda).toMatchObject({ Runtime: 'nodejs24.x', Architectures: ['arm64'] });
       expect(lambda.LoggingConfig).toEqual({

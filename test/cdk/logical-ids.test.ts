@@ -28,6 +28,8 @@ test.each([
     'AWS::Lambda::Function',
     [
       'OffersApiFunctionA680E343',
+      // CloudFormation refuses to give a custom resource another function.
+      'OffersCheckFunction3099929E',
       'OffersEventsFunction4287F46D',
       'OffersRelayFunctionF82861E5',
       'OffersStepsFunction315B984A',

@@ -23,8 +23,8 @@ import { ApprovalsStack } from '../lib/approvals-stack';
 import offer from '../offer/choices';
 import steps from '../offer/steps';
 
-test('the stack has five functions', () => {
-  Template.fromStack(new ApprovalsStack(new App(), 'Shop')).resourceCountIs('AWS::Lambda::Function', 5);
+test('the stack has six functions', () => {
+  Template.fromStack(new ApprovalsStack(new App(), 'Shop')).resourceCountIs('AWS::Lambda::Function', 6);
 });
 
 test('one offer is accepted, and another expires', async () => {
@@ -71,7 +71,7 @@ describe('the tutorial', () => {
     await expect.poll(() => mailed()[2]).toBe('buyer@example.com');
   });
 
-  test('its test passes, and it synthesizes five functions that load and alarms that mail someone', async () => {
+  test('its test passes, and it synthesizes six functions that load and alarms that mail someone', async () => {
     await shell(commandsIn(TUTORIAL, '6. Test it').join('\n').replace('npx cdk', 'npx cdk --no-notices'));
 
     const template = Template.fromString(
@@ -81,7 +81,7 @@ describe('the tutorial', () => {
     template.hasResourceProperties('AWS::SNS::Subscription', { TopicArn: topic, Protocol: 'email' });
     template.allResourcesProperties('AWS::CloudWatch::Alarm', { AlarmActions: [topic] });
     const tasks = Object.values(project.functionsIn('cdk.out'));
-    expect(await Promise.all(tasks.map((task) => project.evaluate(task)))).toEqual(Array(5).fill('function'));
+    expect(await Promise.all(tasks.map((task) => project.evaluate(task)))).toEqual(Array(6).fill('function'));
   });
 });
 

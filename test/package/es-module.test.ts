@@ -116,7 +116,7 @@ describe('with CDK', () => {
     expect(await run('npx', 'tsc')).toBe('');
   });
 
-  test("the README's stack has five functions that load, and a renamed channel replaces no table or queue", async () => {
+  test("the README's stack has six functions that load, and a renamed channel replaces no table or queue", async () => {
     const before = await synthesize('before.out');
     write({
       'choices.ts': README['choices.ts'].replace("'reject'", "'decline'").replace('3 days', '1 hour'),
@@ -124,7 +124,7 @@ describe('with CDK', () => {
     const after = await synthesize('after.out');
 
     const tasks = Object.values(project.functionsIn('before.out'));
-    expect(await Promise.all(tasks.map((task) => project.evaluate(task)))).toEqual(Array(5).fill('function'));
+    expect(await Promise.all(tasks.map((task) => project.evaluate(task)))).toEqual(Array(6).fill('function'));
     expect(after('Lambda::Function')).not.toEqual(before('Lambda::Function'));
     expect(after('DynamoDB::Table')).toEqual(before('DynamoDB::Table'));
     expect(after('SQS::Queue')).toEqual(before('SQS::Queue'));

@@ -35,7 +35,7 @@ test("the rule feeds its channel under the template's policies, with no further 
   await put(objectCreated('a', 12));
 
   expect(await stack.get('upload/a')).toMatchObject({ outcome: 'stored', steps: [{ output: 12 }] });
-  expect(stack.functions.size).toBe(5);
+  expect(stack.functions.size).toBe(6);
   expect(
     (await stack.iam.spareGrants()).filter((grant) => grant.startsWith(rule.Targets[0].RoleArn)),
   ).toEqual([]);

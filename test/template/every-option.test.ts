@@ -2,6 +2,7 @@ import { afterAll, afterEach, describe, expect, test } from 'vitest';
 import { VARIABLES } from '../../lib/aws/environment.ts';
 import { ROUTES, routeKey } from '../../lib/http/routes.ts';
 import { testAccess } from './access.ts';
+import * as checkJourneys from './check-journeys.ts';
 import { driverOf } from './driver.ts';
 import * as erasureJourneys from './erasure-journeys.ts';
 import * as featureJourneys from './feature-journeys.ts';
@@ -21,6 +22,7 @@ afterAll(stack.close);
 afterEach(stack.expectNoFaults);
 
 const journeys = [
+  checkJourneys,
   offerJourneys,
   optionJourneys,
   troubleJourneys,
@@ -74,6 +76,8 @@ describe('the template holds nothing spare', () => {
       Object.keys(Environment.Variables).map((variable) => [name, variable]),
     )
     .filter(([, variable]) => !optional.includes(variable))
+    // The check has to load whatever is wrong. Its own tests see it log.
+    .filter(([name]) => name !== stack.functionId('check'))
     // `answerByLink` sees the effect of this one.
     .filter(([name, variable]) => name !== stack.functionId('api') || variable !== VARIABLES.url);
 

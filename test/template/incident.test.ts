@@ -84,7 +84,7 @@ test('each branch runs from its alert through acknowledge and resolve to its pos
     expect(postmortem.timeline.map(({ text }) => text)).toContain('Acknowledged');
   }
 
-  expect(stack.functions.size).toBe(5);
+  expect(stack.functions.size).toBe(6);
   expect(slack.saying('Anomaly in Shop/Latency: threshold 200, deviation 60')).not.toEqual([]);
   expect(slack.saying('Diagnostic: back to normal')).toMatchObject([{ authorization: 'Bearer bot-token' }]);
 });

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { parse } from 'acorn';
+import type { Outline } from '../../choice/deploys/outline.ts';
 import { checkLeftBehind, type Warning } from './left-behind.ts';
 import type { BundlingOptions } from './options.ts';
 import { ownModule } from './own-files.ts';
@@ -13,7 +14,14 @@ export interface UserModules {
   readonly steps: string;
 }
 
+export interface CheckedSteps {
+  readonly warnings: Warning[];
+  /** Of the choices whose implementation could be loaded. */
+  readonly steps: readonly Pick<Outline, 'name' | 'steps'>[];
+}
+
 interface Report {
+  readonly steps?: CheckedSteps['steps'];
   readonly disagreement?: string;
   /** Why the modules could not be compared. */
   readonly error?: string;
@@ -25,14 +33,19 @@ export async function checkSteps(
   modules: UserModules,
   options: BundlingOptions,
   environment: Readonly<Record<string, string>>,
-): Promise<Warning[]> {
+): Promise<CheckedSteps> {
   const trial = await buildTrial(comparing(modules), options, { sourcemap: 'external' });
   const code = readFileSync(trial.file, 'utf8');
   const program = parse(code, { ecmaVersion: 'latest', sourceType: 'module', locations: true });
   const warnings = await checkLeftBehind(trial, program, options, environment);
 
   writeFileSync(trial.file, pastFailures(code, program));
-  const { disagreement, error, failures = [] }: Report = await runTrialApart<Report>(trial.file, environment);
+  const {
+    disagreement,
+    error,
+    failures = [],
+    steps = [],
+  }: Report = await runTrialApart<Report>(trial.file, environment);
   const task = dirname(trial.file);
   for (const { missingFile } of failures) {
     if (!missingFile || !resolve(task, missingFile).startsWith(dirname(task))) continue;
@@ -42,16 +55,16 @@ export async function checkSteps(
   }
   if (disagreement)
     throw new Error(`${disagreement}\n  choices: ${modules.choices}\n  steps: ${modules.steps}`);
-  if (!error) return warnings;
+  if (!error) return { warnings, steps };
 
   const message = `Synthesis could not compare ${modules.steps} with the choices module: ${failures[0]?.message ?? error}`;
-  return [...warnings, { id: 'deferred-choice:stepsNotCompared', message }];
+  return { warnings: [...warnings, { id: 'deferred-choice:stepsNotCompared', message }], steps };
 }
 
 function comparing(modules: UserModules): string {
   return `
     export { implement } from ${ownModule('lib/choice/implementation/implement')};
-    import { disagreement } from ${ownModule('lib/cdk/bundling/disagreement')};
+    import { disagreement, stepsOf } from ${ownModule('lib/cdk/bundling/disagreement')};
     import * as choices from ${JSON.stringify(modules.choices)};
     import * as steps from ${JSON.stringify(modules.steps)};
     const failures = __failures.map((error) => ({
@@ -60,7 +73,11 @@ function comparing(modules: UserModules): string {
     }));
     const mayLackSome = failures.length > 0 && __unreached.size > 0;
     try {
-      __report({ failures, disagreement: disagreement(choices.default, steps.default, mayLackSome) });
+      __report({
+        failures,
+        disagreement: disagreement(choices.default, steps.default, mayLackSome),
+        steps: stepsOf(choices.default, steps.default, mayLackSome),
+      });
     } catch ({ message }) {
       // If a statement failed to load, that may be why the export is wrong, so it is only a warning.
       __report({ failures, [failures.length ? 'error' : 'disagreement']: message });

@@ -1,5 +1,6 @@
 import { catalogOf } from '../../choice/definition/catalog.ts';
 import type { Choice } from '../../choice/definition/choice-definition.ts';
+import type { Outline } from '../../choice/deploys/outline.ts';
 import { implementationsOf, stepNames } from '../../choice/implementation/implement.ts';
 
 /** How the default exports of the two modules fail to make one deployment, if they do. It throws where it cannot tell. */
@@ -25,7 +26,18 @@ export function disagreement(choices: unknown, steps: unknown, mayLackSome: bool
   return undefined;
 }
 
+/** The steps that each choice has code for. One with no implementation has none, unless that may just not have loaded. */
+export function stepsOf(
+  choices: unknown,
+  steps: unknown,
+  mayLackSome: boolean,
+): Pick<Outline, 'name' | 'steps'>[] {
+  const { byChoice } = implementationsOf(steps);
+  const known = [...catalogOf(choices).keys()].filter((name) => byChoice.has(name) || !mayLackSome);
+  return known.map((name) => ({ name, steps: [...(byChoice.get(name)?.steps.keys() ?? [])] }));
+}
+
 // Compared by value, since a function that makes a choice may be called once for each module.
-function rulesOf({ plan, timeoutMs, definition }: Choice): string {
-  return JSON.stringify([plan, timeoutMs, stepNames(definition)]);
+function rulesOf({ channels, plan, timeoutMs, definition }: Choice): string {
+  return JSON.stringify([channels, plan, timeoutMs, stepNames(definition)]);
 }

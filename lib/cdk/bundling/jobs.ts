@@ -1,6 +1,5 @@
 import { type ChoiceSummary, readChoices } from '../read-choices.ts';
-import { checkSteps, type UserModules } from './check-steps.ts';
-import type { Warning } from './left-behind.ts';
+import { type CheckedSteps, checkSteps, type UserModules } from './check-steps.ts';
 import type { BundlingOptions } from './options.ts';
 import { writeBundle } from './write-bundle.ts';
 
@@ -11,17 +10,16 @@ export interface InspectRequest {
   readonly environment: Readonly<Record<string, string>>;
 }
 
-export interface Inspection {
+export interface Inspection extends CheckedSteps {
   readonly choices: ChoiceSummary[];
-  readonly warnings: Warning[];
 }
 
 async function inspect({ modules, options, environment }: InspectRequest): Promise<Inspection> {
   const choices = readChoices(modules.choices, options);
-  const warnings = checkSteps(modules, options, environment);
+  const checked = checkSteps(modules, options, environment);
   // A fault in the choices module fails both, and the error of `readChoices` names the right module.
-  await Promise.allSettled([choices, warnings]);
-  return { choices: await choices, warnings: await warnings };
+  await Promise.allSettled([choices, checked]);
+  return { choices: await choices, ...(await checked) };
 }
 
 export const JOBS = { inspect, writeBundle };

@@ -8,7 +8,7 @@ export function checkRecipients(definition: ChoiceDefinition): void {
   const { recipients, channels, onInvited, reminders = [], holdEarly } = definition;
   if (onInvited !== undefined) checkName(onInvited, 'the onInvited step');
   if (Array.isArray(recipients)) namesIn(recipients);
-  for (const channel of channels) checkQuorum(definition, channel);
+  for (const channel of channels) if (!channel.retired) checkQuorum(definition, channel);
   if (recipients === undefined) {
     check(
       !onInvited,

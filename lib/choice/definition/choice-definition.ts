@@ -1,7 +1,7 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { Duration } from '../../input/duration.ts';
 import type { Quorum } from '../state/panel.ts';
-import type { Plan } from '../state/plan.ts';
+import type { Channel, Plan } from '../state/plan.ts';
 import type { EventBridgeSource } from './event-bridge.ts';
 import type { PageDefinition } from './page.ts';
 import type { Webhook } from './webhook.ts';
@@ -23,6 +23,8 @@ export interface ChannelDefinition<Input = unknown> {
   readonly name: string;
   /** Its earlier names, for rounds that were armed with them. */
   readonly formerly?: string | readonly string[];
+  /** Is in no new round, and still answers those that were armed with it. @default false */
+  readonly retired?: boolean;
   /** @default only an empty payload */
   readonly payload?: StandardSchemaV1;
   readonly steps: readonly StepEntry[];
@@ -101,6 +103,8 @@ export interface ChoiceDefinition<Input = unknown> {
 export interface Choice<Definition extends ChoiceDefinition = ChoiceDefinition> {
   readonly name: Definition['name'];
   readonly definition: Definition;
+  /** Every deployed channel, of which a round's plan may have only some. */
+  readonly channels: readonly Channel[];
   readonly plan: Plan;
   readonly timeoutMs: number;
   /** The choices that its steps start. */

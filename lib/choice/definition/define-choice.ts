@@ -7,7 +7,7 @@ import type { Checked } from './compile-errors.ts';
 import type { Read } from './inferred.ts';
 import { checkOutputs } from './outputs.ts';
 import { checkPage } from './page.ts';
-import { planOf } from './plan-of.ts';
+import { channelsOf, planOf } from './plan-of.ts';
 
 const OPTIONS: readonly (keyof ChoiceDefinition)[] = [
   'name',
@@ -45,12 +45,14 @@ export function defineChoice<
     );
     checkPage(definition.page);
     if (definition.onMissed !== undefined) checkName(definition.onMissed, 'the onMissed step');
-    const plan = planOf(definition);
+    const channels = channelsOf(definition);
+    const plan = planOf(definition, channels);
     checkRecipients(definition);
     checkOutputs(definition.outputs, entriesOf(definition));
     return {
       name,
       definition,
+      channels,
       plan,
       timeoutMs: parseTimeout(definition.timeout.after, 'timeout\'s "after"'),
       children: entriesOf(definition).flatMap((entry) => (typeof entry === 'string' ? [] : [entry.choice])),

@@ -1,18 +1,18 @@
 import { type Channel, channelNamed, type Plan } from '../state/plan.ts';
 import type { ChannelDefinition, Choice } from './choice-definition.ts';
 
-// A round's plan may be older than the deployed choice. These functions match the two up.
+// A round's plan may be older than the deployed choice, and may have only some of its channels. These functions match the two up.
 
 const PARTS = ['schema', 'webhook', 'eventBridge'] as const;
 
 export function deployedChannel(choice: Choice | undefined, name: string): ChannelDefinition | undefined {
-  const present = channelNamed(choice?.plan.channels ?? [], name)?.name;
+  const present = channelNamed(choice?.channels ?? [], name)?.name;
   return choice?.definition.channels.find((channel) => channel.name === present);
 }
 
 /** The plan's channel for a name that a sender used, which may be the channel's new one. */
 export function armedChannel(plan: Plan, choice: Choice | undefined, name: string): Channel | undefined {
-  const deployed = channelNamed(choice?.plan.channels ?? [], name);
+  const deployed = channelNamed(choice?.channels ?? [], name);
   const names = deployed ? [name, deployed.name, ...(deployed.formerly ?? [])] : [name];
   return names.map((each) => channelNamed(plan.channels, each)).find(Boolean);
 }

@@ -42,7 +42,9 @@ export function tagsOf({ tags }: ChoiceDefinition, input: Json): Evaluated['tags
 function panelOf({ recipients, channels }: ChoiceDefinition, input: Json): Panel | undefined {
   if (!recipients) return undefined;
   const names = namesIn(call('recipients', recipients, { input }));
-  const quorums = channels.map((channel) => [channel.name, quorumOf(channel, input, names)] as const);
+  const quorums = channels
+    .filter(({ retired }) => !retired)
+    .map((channel) => [channel.name, quorumOf(channel, input, names)] as const);
   return {
     recipients: names.map((name, index) => ({ name, seat: index + 1 })),
     quorums: quorums.filter(([, quorum]) => quorum !== 1),

@@ -31,13 +31,27 @@ const MAX_STEPS = 50;
 const MAX_REMINDERS = 20;
 const MAX_PLAN_BYTES = 32 * 1024;
 
-/** Checks a definition and reduces it to the rules that a round stores. */
-export function planOf(definition: ChoiceDefinition): Plan {
-  const { channels, timeout, onCancel, tieWindow, holdEarly, onArmed, reminders } = definition;
+/** Checks the channels, retired ones too, and reduces them to what a round stores. */
+export function channelsOf({ channels }: ChoiceDefinition): Channel[] {
   check(
     Array.isArray(channels) && channels.length > 0,
     "A choice needs a list of at least one channel, such as [{ name: 'accept', steps: ['fulfill'] }].",
   );
+  const all = channels.map(channelOf);
+  checkDistinct(
+    all.flatMap(({ name, formerly = [] }) => [name, ...formerly]),
+    'the channels',
+  );
+  check(
+    channels.some(({ retired }) => !retired),
+    'Every channel is retired, so nothing could answer a new round. Leave one that is not.',
+  );
+  return all;
+}
+
+/** Checks the rest of a definition, and gives the rules that a new round stores. */
+export function planOf(definition: ChoiceDefinition, channels: readonly Channel[]): Plan {
+  const { timeout, onCancel, tieWindow, holdEarly, onArmed, reminders } = definition;
   check(timeout, "A choice needs a timeout, such as { after: '3 days', steps: ['expire'] }.");
   checkOptions(timeout, ['after', 'steps', 'outcome', 'grace'], 'the timeout');
   check(
@@ -47,7 +61,7 @@ export function planOf(definition: ChoiceDefinition): Plan {
   check((reminders?.length ?? 0) <= MAX_REMINDERS, `A choice has at most ${MAX_REMINDERS} reminders.`);
 
   const plan: Plan = {
-    channels: channels.map(channelOf),
+    channels: channels.filter((_, index) => !definition.channels[index]?.retired),
     timeout: {
       steps: stepsOf(timeout.steps, 'the timeout'),
       outcome: checkOutcome(timeout.outcome ?? TIMEOUT),
@@ -62,10 +76,6 @@ export function planOf(definition: ChoiceDefinition): Plan {
     onInvited: definition.onInvited,
     reminders: reminders?.map(reminderOf),
   };
-  checkDistinct(
-    plan.channels.flatMap(({ name, formerly = [] }) => [name, ...formerly]),
-    'the channels',
-  );
   check((plan.graceMs ?? 0) <= MAX_GRACE_MS, "The timeout's grace is at most 7 days.");
   check((plan.tieWindowMs ?? 0) <= MAX_TIE_WINDOW_MS, 'The tieWindow is at most 1.5 s.');
   check(
@@ -81,6 +91,7 @@ function channelOf(channel: ChannelDefinition): Channel {
     [
       'name',
       'formerly',
+      'retired',
       'payload',
       'steps',
       'outcome',
@@ -93,6 +104,7 @@ function channelOf(channel: ChannelDefinition): Channel {
     'a channel',
   );
   const name = channelName(channel.name);
+  checkFlag(channel.retired, `retired of channel "${name}"`);
   checkSchema(channel.payload, `channel "${name}"`);
   checkWebhook(channel.webhook, `channel "${name}"`);
   checkEventBridge(channel.eventBridge, `channel "${name}"`);

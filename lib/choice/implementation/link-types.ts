@@ -17,7 +17,12 @@ export type OwnLinks<Definition extends ChoiceDefinition> = IfKnown<
   Links
 >;
 
-type Linked<Channel> = Channel extends { name: infer Name extends string; link: true } ? Name : never;
+/** A new round has no link for a retired channel, so no code may count on one. */
+type Linked<Channel> = Channel extends { retired: true }
+  ? never
+  : Channel extends { name: infer Name extends string; link: true }
+    ? Name
+    : never;
 
 type LinksTo<Name extends string> = {
   /** One page with every linked answer. Absent if there is none. */

@@ -62,7 +62,10 @@ export function isChannel(name: string): boolean {
 }
 
 /** The channel that has this name, or had it. */
-export function channelNamed(channels: readonly Channel[], name: string): Channel | undefined {
+export function channelNamed<Named extends Pick<Channel, 'name' | 'formerly'>>(
+  channels: readonly Named[],
+  name: string,
+): Named | undefined {
   return channels.find((channel) => channel.name === name || channel.formerly?.includes(name));
 }
 

@@ -42,6 +42,7 @@ export const send: Describe = perChoice((scope) =>
   scope.choice.definition.channels.map((channel) => ({
     summary: `Send an event on "${channel.name}"`,
     channel: channel.name,
+    deprecated: channel.retired,
     parameters: [query('by', TEXT, 'Whose answer it is.'), ...BINDING],
     body: jsonBody(payloadOf(scope, channel, 'input'), channel.payload !== undefined),
     answers: raceAnswers(scope.components),

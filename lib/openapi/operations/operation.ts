@@ -22,6 +22,8 @@ export interface Answer {
 /** One use of a route. */
 export interface Operation {
   readonly summary: string;
+  /** Its channel is retired. */
+  readonly deprecated?: boolean;
   /** These two are written into the route's path, so that each has types of its own. */
   readonly choice?: string;
   readonly channel?: string;

@@ -15,9 +15,10 @@ const REPLY: Schema = {
 export const webhook: Describe = perChoice(({ components, choice }) =>
   choice.definition.channels
     .filter((channel) => channel.webhook)
-    .map(({ name }) => ({
+    .map(({ name, retired }) => ({
       summary: `Take a provider's delivery for "${name}"`,
       channel: name,
+      deprecated: retired,
       ...delivery(components),
     })),
 );

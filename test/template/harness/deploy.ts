@@ -5,6 +5,7 @@ import { startGateway } from '../../../lib/local/gateway.ts';
 import { createLocalClock } from '../../../lib/local/local-clock.ts';
 import { rawRequest } from '../../support/raw-request.ts';
 import { BundledFunction } from './bundled-function.ts';
+import { startCloudFormation } from './cloudformation.ts';
 import { ADMINISTRATOR, CALLER_HEADER, checkReachable, routesIn, serveRoute } from './http-api.ts';
 import { grantsIn, Iam } from './iam.ts';
 import { Meter } from './meter.ts';
@@ -68,6 +69,7 @@ export async function deploy(
   const template = resolveTemplate(synthesized, { awsUrl: aws.endpoint, apiUrl: gateway.url });
   const iam = new Iam(grantsIn(template));
   const meter = new Meter(template, clock.nowMs);
+  const cloudFormation = await startCloudFormation(template, iam);
   await prepare?.(aws);
   await createResources(aws, template);
 
@@ -86,6 +88,7 @@ export async function deploy(
       AWS_LAMBDA_FUNCTION_NAME: name,
       AWS_LAMBDA_LOG_LEVEL: LoggingConfig.ApplicationLogLevel,
       AWS_ENDPOINT_URL: aws.endpoint,
+      AWS_ENDPOINT_URL_CLOUDFORMATION: cloudFormation.url,
       AWS_CONFIG_FILE: '/dev/null',
       AWS_SHARED_CREDENTIALS_FILE: '/dev/null',
       AWS_EC2_METADATA_DISABLED: 'true',
@@ -114,6 +117,7 @@ export async function deploy(
     template,
     outputs,
     iam,
+    cloudFormation,
     functions,
     mappings,
     /** Set one to have Lambda fail every call of that function, or EventBridge every delivery of that rule. */
@@ -163,6 +167,7 @@ export async function deploy(
     },
 
     async close() {
+      cloudFormation.close();
       await gateway.close();
       await aws.close();
       clock.close();

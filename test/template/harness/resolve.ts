@@ -42,6 +42,7 @@ const ATTRIBUTES = {
     QueueName: name,
   }),
   'AWS::SQS::QueuePolicy': nothing,
+  'Custom::DeferredChoiceCheck': nothing,
 };
 
 export type ResolvedTemplate = ReturnType<typeof resolveTemplate>;
@@ -51,7 +52,9 @@ export function resolveTemplate(
   { stackName, template }: Synthesized,
   urls: { awsUrl: string; apiUrl: string },
 ) {
+  const stackId = arnOf('cloudformation', `stack/${stackName}/1c2fa620-982a-11e3-aff7-50e2416294e0`);
   const attributes = {
+    'AWS::StackId': { Ref: stackId },
     'AWS::AccountId': { Ref: ACCOUNT },
     'AWS::Partition': { Ref: 'aws' },
     'AWS::Region': { Ref: REGION },
@@ -92,6 +95,7 @@ export function resolveTemplate(
   }));
 
   return {
+    stackId,
     /** The properties of each resource of a type, beside its `name`, `ref` and `arn`. */
     all: (type: keyof typeof ATTRIBUTES) => resources.filter((resource) => resource.type === type),
     /** By name, ARN or whatever `Ref` gives. */

@@ -1,0 +1,67 @@
+import { ScanCommand, type ScanInput } from '@aws-sdk/client-dynamodb';
+import type { Listed } from '../../engine/search/flow-index.ts';
+import type { Attributes } from './attributes.ts';
+import { listedAt, listShards } from './list-keys.ts';
+import { newestIn, queryPages } from './query-pages.ts';
+import type { StoreSettings } from './store-settings.ts';
+import { TABLE } from './table-schema.ts';
+
+/** The flows that are waiting, running or failed, a page at a time. It may lag, and may give a flow twice. */
+interface UnfinishedFlows {
+  /** Oldest first, since those are the likeliest to need what a deploy removes. */
+  of(choices: readonly string[]): AsyncIterable<Listed[]>;
+  /** Reads past the key of every flow in the table, finished ones too. */
+  ofOthersThan(choices: readonly string[]): AsyncIterable<Listed[]>;
+}
+
+const PAGE_OF_A_SHARD = { batchSize: 50 };
+
+export function unfinishedFlows({ client, table }: StoreSettings): UnfinishedFlows {
+  const { list } = TABLE.indexes;
+
+  /** The shards fill evenly, so a page of each covers about the same stretch of time. */
+  async function* oldestOf(choice: string): AsyncGenerator<Listed[]> {
+    const shards = shardsOf(choice).map((S) =>
+      queryPages(client, { ...newestIn(table, list, { S }, PAGE_OF_A_SHARD), ScanIndexForward: true }),
+    );
+    for (;;) {
+      const pages = await Promise.all(shards.map((shard) => shard.next()));
+      if (pages.every(({ done }) => done)) return;
+      const flows = pages.flatMap((page) => (page.done ? [] : page.value.map(listed)));
+      yield flows.sort((one, other) => one.startedAtMs - other.startedAtMs);
+    }
+  }
+
+  return {
+    // In turns, so that a choice with very many flows cannot use up the time of the others.
+    async *of(choices): AsyncGenerator<Listed[]> {
+      const turns = choices.map(oldestOf);
+      for (let next = turns.shift(); next; next = turns.shift()) {
+        const page = await next.next();
+        if (page.done) continue;
+        yield page.value;
+        turns.push(next);
+      }
+    },
+    async *ofOthersThan(choices): AsyncGenerator<Listed[]> {
+      const isWanted = (item: Attributes): boolean => {
+        const { choice } = listed(item);
+        return !choices.includes(choice) && shardsOf(choice).includes(item.shard?.S ?? '');
+      };
+      const scan: ScanInput = { TableName: table, IndexName: list.name };
+      do {
+        const { Items = [], LastEvaluatedKey } = await client.send(new ScanCommand({ ...scan }));
+        yield Items.filter(isWanted).map(listed);
+        scan.ExclusiveStartKey = LastEvaluatedKey;
+      } while (scan.ExclusiveStartKey);
+    },
+  };
+}
+
+function shardsOf(choice: string): string[] {
+  return [...listShards(choice, 'waiting'), ...listShards(choice, 'failed')];
+}
+
+function listed({ pk, start }: Attributes): Listed {
+  return listedAt(pk?.S, start?.S);
+}

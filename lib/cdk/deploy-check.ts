@@ -1,0 +1,60 @@
+import { Aws, CustomResource, Duration } from 'aws-cdk-lib';
+import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
+import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
+import type { ILogGroup } from 'aws-cdk-lib/aws-logs';
+import type { Construct } from 'constructs';
+import type { CheckProperties } from '../aws/deploy-check/custom-resource.ts';
+import { TABLE } from '../aws/table/table-schema.ts';
+import { HandlerFunction } from './handler-function.ts';
+import type { DeferredChoiceProps } from './props.ts';
+import type { UserCode } from './user-code.ts';
+
+interface CheckWiring {
+  readonly deployment: string;
+  readonly userCode: UserCode;
+  readonly table: ITable;
+  readonly logGroup: ILogGroup;
+}
+
+// Time for Lambda's three tries of a function that dies, with their pauses. CloudFormation would wait for an hour.
+const ANSWER_WITHIN = Duration.minutes(10);
+// An update carries the old and the new properties, and stays within the 256 KB that Lambda has always taken as an event.
+const MAX_OUTLINE_BYTES = 120_000;
+
+/** Stops a deploy that would strand a flow. The functions and their policies wait for it, and the rules for a function. */
+export function checkBeforeChanging(
+  scope: Construct,
+  functions: readonly LambdaFunction[],
+  { deployment, userCode, table, logGroup }: CheckWiring,
+  { abandon, encryptionKey }: DeferredChoiceProps,
+): void {
+  const Choices = JSON.stringify(userCode.outlines);
+  if (JSON.stringify(Choices).length > MAX_OUTLINE_BYTES)
+    throw new Error(
+      `The names of the choices, channels and steps take more than ${MAX_OUTLINE_BYTES / 1000} KB. Give some choices a construct of their own.`,
+    );
+
+  // It holds none of the user's code, and is never in their VPC, from which CloudFormation may be out of reach.
+  const handler = new HandlerFunction(scope, 'Check', {
+    name: 'check',
+    code: userCode.codeOf('check'),
+    logGroup,
+  });
+  handler.setVariables({ deployment });
+  handler.useKeyThrough('logs', encryptionKey);
+  handler.useKeyThrough('dynamodb', table.encryptionKey ?? encryptionKey);
+  handler.allow(['dynamodb:GetItem'], table.tableArn);
+  handler.allow(['dynamodb:Query', 'dynamodb:Scan'], `${table.tableArn}/index/${TABLE.indexes.list.name}`);
+  handler.allow(['cloudformation:DescribeStacks'], Aws.STACK_ID);
+
+  const check = new CustomResource(handler, 'Flows', {
+    resourceType: 'Custom::DeferredChoiceCheck',
+    serviceToken: handler.function.functionArn,
+    serviceTimeout: ANSWER_WITHIN,
+    properties: { Table: table.tableName, Choices, Abandon: abandon } satisfies CheckProperties,
+  });
+  // Not the roles themselves: the table or the key may name one in its own policy, which would make a cycle.
+  for (const { node, role } of functions)
+    for (const waiting of [node.defaultChild, role?.node.findChild('DefaultPolicy')])
+      waiting?.node.addDependency(check);
+}

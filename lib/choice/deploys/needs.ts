@@ -1,0 +1,132 @@
+import { currentStep, winningBranch } from '../state/branch.ts';
+import type { FlowRecord } from '../state/flow.ts';
+import { type Channel, channelNamed, type Plan, type Step, stepName } from '../state/plan.ts';
+import { rearms, type UnfinishedRound } from '../state/round.ts';
+import type { ChannelOutline, Outline } from './outline.ts';
+
+// Rule 9. What a flow needs of the deployed code, and which of that a deploy takes away.
+
+const PARTS = ['schema', 'webhook', 'endpoint', 'eventBridge'] as const;
+type Part = (typeof PARTS)[number];
+
+/** A `child` is a choice that a step can start: one that does not repeat. */
+export type Need = { readonly choice: string } & (
+  | { readonly kind: 'choice' | 'child' | 'repeat' }
+  | { readonly kind: 'step' | 'channel' | Part; readonly name: string }
+);
+
+export interface Deploy {
+  /** Absent where it is not known what the table's flows have run on. */
+  readonly before?: readonly Outline[];
+  readonly after: readonly Outline[];
+  /** The choices whose flows may be left without what they need. */
+  readonly abandon?: readonly string[];
+}
+
+/** What the flow needs and the deploy takes away. What was gone before holds up no further deploy. */
+export function lossesOf(flow: FlowRecord, { before, after, abandon = [] }: Deploy): Need[] {
+  if (abandon.includes(flow.choice)) return [];
+  const isLost = (need: Need): boolean => !meets(after, need) && (!before || meets(before, need));
+  const losses = needsOf(flow, before !== undefined).filter(isLost);
+  return losses.filter((need) => !losses.some((other) => isPartOf(need, other)));
+}
+
+/** The choices whose flows may have losses. With nothing known of before, the table may hold yet others. */
+export function choicesAtRisk({ before, after, abandon = [] }: Deploy): string[] {
+  const going = (before ?? []).flatMap(offeredBy).filter((need) => !meets(after, need));
+  const isAtRisk = ({ name, steps }: Outline): boolean =>
+    !before ||
+    // A round of any choice may have a step that starts the child.
+    going.some(({ choice, kind }) => choice === name || kind === 'child') ||
+    (!steps && after.some((outline) => outline.name === name && outline.steps));
+  return (before ?? after).flatMap((outline) =>
+    isAtRisk(outline) && !abandon.includes(outline.name) ? outline.name : [],
+  );
+}
+
+function meets(outlines: readonly Outline[], need: Need): boolean {
+  const outline = outlines.find(({ name }) => name === need.choice);
+  if (!outline) return false;
+  switch (need.kind) {
+    case 'choice':
+      return true;
+    case 'child':
+      return !outline.repeat;
+    case 'repeat':
+      return outline.repeat === true;
+    case 'step':
+      return outline.steps?.includes(need.name) ?? true;
+    case 'channel':
+      return channelNamed(outline.channels, need.name) !== undefined;
+    default:
+      return channelNamed(outline.channels, need.name)?.[need.kind] !== undefined;
+  }
+}
+
+function offeredBy({ name: choice, channels, repeat, steps = [] }: Outline): Need[] {
+  return [
+    { choice, kind: 'choice' },
+    { choice, kind: repeat ? 'repeat' : 'child' },
+    ...channels.flatMap((channel) =>
+      [channel.name, ...(channel.formerly ?? [])].flatMap((name) =>
+        ofChannel(choice, name, partsOf(channel)),
+      ),
+    ),
+    ...steps.map((name): Need => ({ choice, kind: 'step', name })),
+  ];
+}
+
+function needsOf({ choice, round }: FlowRecord, isBeforeKnown: boolean): Need[] {
+  if (!round || round.status === 'completed') return [];
+  const { plan } = round;
+  const isWaiting = round.status === 'waiting';
+  const goesOn = isWaiting ? plan.repeat && !round.ending : rearms(round);
+  // A channel whose code was not recorded is taken to need all that was deployed for it.
+  const partsNeeded = (channel: Channel): readonly Part[] =>
+    channel.codeUnknown && isBeforeKnown ? PARTS : partsOf(channel);
+  const steps = isWaiting ? stepsNamedIn(plan) : stepsLeftIn(round);
+  return [
+    { choice, kind: 'choice' },
+    ...(goesOn ? [{ choice, kind: 'repeat' } as const] : []),
+    ...(isWaiting ? plan.channels : []).flatMap((each) => ofChannel(choice, each.name, partsNeeded(each))),
+    ...steps.map((step): Need => ({ choice, kind: 'step', name: stepName(step) })),
+    ...steps.flatMap((step): Need[] =>
+      typeof step === 'string' ? [] : [{ choice: step.choice, kind: 'child' }],
+    ),
+  ];
+}
+
+/** Every hook counts, since the record does not say which of them have run. */
+function stepsNamedIn({
+  channels,
+  timeout,
+  onCancel = [],
+  onArmed,
+  onInvited,
+  reminders = [],
+}: Plan): Step[] {
+  const hooks = [onArmed ?? [], onInvited ?? [], reminders.map(({ step }) => step)];
+  return [...channels.map(({ steps }) => steps), timeout.steps, onCancel, ...hooks].flat();
+}
+
+function stepsLeftIn(round: UnfinishedRound): Step[] {
+  const { step, index } = currentStep(round);
+  return step ? winningBranch(round).steps.slice(index) : [];
+}
+
+function ofChannel(choice: string, name: string, parts: readonly Part[]): Need[] {
+  return ['channel' as const, ...parts].map((kind) => ({ choice, kind, name }));
+}
+
+function partsOf(channel: ChannelOutline): Part[] {
+  return PARTS.filter((part) => channel[part]);
+}
+
+/** Whether the loss of `whole` says all about this one too. */
+function isPartOf(need: Need, whole: Need): boolean {
+  if (need === whole || need.choice !== whole.choice) return false;
+  if (whole.kind === 'choice') return true;
+  if (!('name' in need) || need.kind === 'step') return false;
+  const isAround = whole.kind === 'channel' || (whole.kind === 'webhook' && need.kind === 'endpoint');
+  return isAround && whole.name === need.name;
+}

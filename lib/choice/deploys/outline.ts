@@ -1,0 +1,40 @@
+import type { Choice } from '../definition/choice-definition.ts';
+import type { Implementations } from '../implementation/implement.ts';
+import type { Channel } from '../state/plan.ts';
+
+export type ChannelOutline = Pick<
+  Channel,
+  'name' | 'formerly' | 'schema' | 'webhook' | 'endpoint' | 'eventBridge'
+>;
+
+/** All that a deployed choice has for flows to rely on, as plain data. A later release reads it as the outline before. */
+export interface Outline {
+  readonly name: string;
+  /** The retired ones too. */
+  readonly channels: readonly ChannelOutline[];
+  readonly repeat?: true;
+  /** The retired ones too. Absent where synthesis could not learn them. */
+  readonly steps?: readonly string[];
+}
+
+export function outlineOf({ name, channels, plan }: Choice): Outline {
+  return {
+    name,
+    channels: channels.map(({ name, formerly, schema, webhook, endpoint, eventBridge }) => ({
+      name,
+      formerly,
+      schema,
+      webhook,
+      endpoint,
+      eventBridge,
+    })),
+    repeat: plan.repeat,
+  };
+}
+
+export function outlinesOf({ catalog, byChoice }: Implementations): Outline[] {
+  return [...catalog.values()].map((choice) => ({
+    ...outlineOf(choice),
+    steps: [...(byChoice.get(choice.name)?.steps.keys() ?? [])],
+  }));
+}
