@@ -99,7 +99,10 @@ test.each(['commonjs', 'module'])(
       'the step began',
     ]);
 
-    await change('src/choices.ts', choices('renamed'));
+    await dev.start('job/left');
+    expect(dev.lines().filter(({ event }) => event === 'stranded')).toEqual([]);
+    const { message } = await change('src/choices.ts', choices('renamed'), 'stranded');
+    expect(message).toContain('The channel "go" of "job" is needed by job "left".');
     expect(await outputOf('new', 'renamed')).toBe('two cjs esm old');
   },
   90_000,

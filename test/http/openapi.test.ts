@@ -43,6 +43,18 @@ async function documentOf(...choices) {
   return { document, warnings, check, takes };
 }
 
+test('a retired channel is still described, as deprecated', async () => {
+  const channels = [
+    { name: 'go', steps: [] },
+    { name: 'old', steps: [], retired: true },
+  ];
+  const { document } = await documentOf(defineChoice({ name: 'c', channels, timeout }));
+
+  await expectValid(document);
+  const isDeprecated = (name) => document.paths[`/flows/c/{id}/events/${name}`].post.deprecated;
+  expect(['go', 'old'].map(isDeprecated)).toEqual([undefined, true]);
+});
+
 describe('the command', () => {
   test("prints a document of the examples that a public validator accepts, with each route's signature", async () => {
     const modules = [

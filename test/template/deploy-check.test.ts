@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { DeleteItemCommand, DynamoDBClient } from '@aws-sdk/client-dynamodb';
+import * as library from 'deferred-choice';
 import { afterAll, afterEach, describe, expect, onTestFinished, test } from 'vitest';
 import { outlinesOf } from '../../lib/choice/deploys/outline.ts';
 import { implementationsOf } from '../../lib/choice/implementation/implement.ts';
@@ -174,7 +175,7 @@ test('a record that cannot be read hides no other flow, and is a fault if none i
 
 describe.each(['0.2.0', '0.1.0'])('the upgrade from %s, which creates the check,', (version) => {
   const outlines = async (without = []) =>
-    JSON.parse(JSON.stringify(outlinesOf(implementationsOf(await choicesOf(version, () => {}, without)))));
+    outlinesOf(implementationsOf((await choicesOf(version, () => {}, without))(library)));
 
   test('passes with the same choices', async () => {
     await emptyTable();

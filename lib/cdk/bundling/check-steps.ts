@@ -16,7 +16,7 @@ export interface UserModules {
 
 export interface CheckedSteps {
   readonly warnings: Warning[];
-  /** Of the choices whose implementation could be loaded. */
+  /** Of the choices whose steps, retired ones too, could be learned. */
   readonly steps: readonly Pick<Outline, 'name' | 'steps'>[];
 }
 

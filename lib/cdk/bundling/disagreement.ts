@@ -26,15 +26,18 @@ export function disagreement(choices: unknown, steps: unknown, mayLackSome: bool
   return undefined;
 }
 
-/** The steps that each choice has code for. One with no implementation has none, unless that may just not have loaded. */
+/** The steps that each choice has code for, where a trial can tell. */
 export function stepsOf(
   choices: unknown,
   steps: unknown,
   mayLackSome: boolean,
 ): Pick<Outline, 'name' | 'steps'>[] {
   const { byChoice } = implementationsOf(steps);
-  const known = [...catalogOf(choices).keys()].filter((name) => byChoice.has(name) || !mayLackSome);
-  return known.map((name) => ({ name, steps: [...(byChoice.get(name)?.steps.keys() ?? [])] }));
+  return [...catalogOf(choices)].flatMap(([name, { definition }]) => {
+    const implemented = byChoice.get(name);
+    if (implemented ? Object(implemented).hidesSteps : mayLackSome) return [];
+    return { name, steps: [...new Set([...stepNames(definition), ...(implemented?.steps.keys() ?? [])])] };
+  });
 }
 
 // Compared by value, since a function that makes a choice may be called once for each module.

@@ -304,3 +304,17 @@ takes('3 months');
 takes('P1M');
 // @ts-expect-error: a misspelt unit
 takes('3 dyas');
+
+const retiring = defineChoice({
+  name: 'retiring',
+  channels: [
+    { name: 'kept', steps: [], link: true },
+    { name: 'old', retired: true, payload: Note, steps: ['finish'], link: true },
+  ],
+  timeout,
+  onArmed: 'invite',
+});
+implement(retiring, {
+  finish: ({ winner }) => is<string | undefined>()(winner.payload.note),
+  invite: ({ links }) => is<Readonly<Record<'kept', string>>>()(links),
+});
