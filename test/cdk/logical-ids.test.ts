@@ -14,6 +14,7 @@ test.each([
     [
       'OffersEventDeadLetters6DD8E700',
       'OffersEventQueueDAFB4C3A',
+      'OffersEventRetryQueue17CE4D64',
       'OffersRelayDeadLetters5D157FAB',
       'OffersStepDeadLettersFE896EAB',
       'OffersStepQueueFAFFD9CB',
