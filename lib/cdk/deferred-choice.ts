@@ -75,7 +75,7 @@ export class DeferredChoice extends Construct {
       encryptionKey,
       retention: props.logRetention ?? RetentionDays.THREE_MONTHS,
     };
-    this.table = props.table ?? flowTable(this, removalPolicy, encryptionKey);
+    this.table = props.table ?? flowTable(this, removalPolicy, encryptionKey, props.warmThroughput);
     this.logGroup = new LogGroup(this, 'Logs', logs);
     const queues = createQueues(this, props);
     this.eventQueue = queues.sources.events;

@@ -7,6 +7,7 @@ import {
   StreamViewType,
   Table,
   TableEncryption,
+  type WarmThroughput,
 } from 'aws-cdk-lib/aws-dynamodb';
 import type { IKey } from 'aws-cdk-lib/aws-kms';
 import type { Construct } from 'constructs';
@@ -18,6 +19,7 @@ export function flowTable(
   scope: Construct,
   removalPolicy: RemovalPolicy,
   encryptionKey: IKey | undefined,
+  warmThroughput: WarmThroughput | undefined,
 ): Table {
   const table = new Table(scope, 'Table', {
     partitionKey: key(TABLE.partitionKey),
@@ -29,6 +31,7 @@ export function flowTable(
     timeToLiveAttribute: TABLE.timeToLiveAttribute,
     pointInTimeRecoverySpecification: { pointInTimeRecoveryEnabled: true },
     removalPolicy,
+    warmThroughput,
     ...(encryptionKey && { encryption: TableEncryption.CUSTOMER_MANAGED, encryptionKey }),
   });
   for (const index of Object.values(TABLE.indexes)) {
@@ -37,6 +40,8 @@ export function flowTable(
       partitionKey: key(index.partitionKey),
       sortKey: key(index.sortKey),
       projectionType: ProjectionType[index.projection],
+      // An index has a throughput of its own, and one that is throttled throttles the table.
+      warmThroughput,
     });
   }
   return table;

@@ -1,6 +1,6 @@
 import { Duration, type RemovalPolicy, Token } from 'aws-cdk-lib';
 import type { ThrottleSettings } from 'aws-cdk-lib/aws-apigatewayv2';
-import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
+import type { ITable, WarmThroughput } from 'aws-cdk-lib/aws-dynamodb';
 import type { IEventBus } from 'aws-cdk-lib/aws-events';
 import type { IKey } from 'aws-cdk-lib/aws-kms';
 import type { FunctionOptions } from 'aws-cdk-lib/aws-lambda';
@@ -73,6 +73,12 @@ export interface DeferredChoiceProps {
   readonly retention?: Duration;
 
   /**
+   * What the table, and each of its indexes, can take from the first second. AWS bills a rise once, and it cannot be lowered.
+   * @default - 4,000 write units a second, which grow with use
+   */
+  readonly warmThroughput?: WarmThroughput;
+
+  /**
    * What becomes of the table and the log groups when they leave the stack.
    * @default RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE
    */
@@ -142,6 +148,7 @@ export function stepTimesOf({ timeout }: StepsFunctionOptions = {}): ReturnType<
 export function checkProps({
   abandon = [],
   table,
+  warmThroughput,
   retention,
   stepsFunction = {},
 }: DeferredChoiceProps): void {
@@ -152,6 +159,10 @@ export function checkProps({
       'table needs a stream of new and old images. Import it with Table.fromTableAttributes and its tableStreamArn.',
     );
   }
+  if (table && warmThroughput)
+    throw new Error(
+      'warmThroughput cannot change a table that you pass in. Warm that table and its indexes yourself.',
+    );
   if (retention && !retention.isUnresolved())
     checkRetention(retention.toMilliseconds(), retention.toHumanString());
 

@@ -7,6 +7,7 @@ import type { PointerKey } from '../choice/search/pointers.ts';
 import type { FlowRecord, FlowRef } from '../choice/state/flow.ts';
 import type { Item, ItemOf, SideItem } from '../choice/state/items.ts';
 import type { Job, PointersJob } from '../choice/state/job.ts';
+import type { ItemKey } from '../choice/state/keys.ts';
 import type { ListItems, ListName } from '../choice/state/positions.ts';
 import type { HistoryOrder } from '../choice/views/history.ts';
 import type { Clock } from './clock.ts';
@@ -49,6 +50,8 @@ export interface Store {
   remove(item: SideItem): Promise<SideItem | undefined>;
   /** Gives the key to its first holder for good. Whether that is this one. */
   claim(key: string, holder: string): Promise<boolean>;
+  /** Sets, moves or removes the item's expiry, as today's retention has it. */
+  applyRetention(flow: FlowRef, item: ItemKey): Promise<void>;
   /** Writes the job's pointers that are in use, and removes its others. */
   point(job: PointersJob, inUse: readonly string[]): Promise<Written>;
   /** The flows that have a pointer with this key, newest first. */

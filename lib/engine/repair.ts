@@ -1,9 +1,10 @@
 import { jobsFor } from '../choice/outbox/jobs.ts';
 import { repairJobsFor } from '../choice/outbox/repair-jobs.ts';
 import type { Pointer } from '../choice/search/pointers.ts';
+import { refOf } from '../choice/state/flow.ts';
 import type { Item } from '../choice/state/items.ts';
 import type { Job } from '../choice/state/job.ts';
-import { hookKey } from '../choice/state/keys.ts';
+import { hookKey, keyOfItem } from '../choice/state/keys.ts';
 import { chunksOf } from '../input/chunks.ts';
 import { Orphans } from './erasure/orphans.ts';
 import type { Dispatcher } from './ports.ts';
@@ -15,7 +16,10 @@ export interface RepairProgress {
 
 const JOBS_AT_ONCE = 16;
 
-/** Starts every job that the stored items need. It is safe at any time, since any job may run twice. */
+/**
+ * Starts every job that the stored items need, and has today's tags and retention applied to them.
+ * It is safe at any time, since any job may run twice.
+ */
 export async function repair(
   pages: AsyncIterable<readonly (Item | Pointer)[]>,
   dispatcher: Pick<Dispatcher, 'start'>,
@@ -37,6 +41,7 @@ export async function repair(
     for (const item of items) {
       jobs.push(...repairJobsFor(item));
       if (item.kind === 'pointer') continue;
+      jobs.push({ ...refOf(item), kind: 'refresh', item: keyOfItem(item) });
       orphans.see(item);
       const ownKey = item.kind === 'hook' ? hookKey(item, item.hook) : undefined;
       if (ownKey) hookJobs.set(ownKey, []);

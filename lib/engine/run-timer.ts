@@ -10,6 +10,7 @@ import type { Round } from '../choice/state/round.ts';
 import { graceOf, isInTime } from '../choice/state/timing.ts';
 import { drive } from './drive.ts';
 import { type Dispatcher, type Engine, type EventQueue, UnreadableItem } from './ports.ts';
+import { refresh } from './refresh.ts';
 import { syncPointers } from './search/sync-pointers.ts';
 
 // A flow may have more entries than a timer can read. The timeout then waits as for a busy queue, and their jobs run.
@@ -25,6 +26,7 @@ export async function runTimer(timers: Timers, job: Job, wasTriedBefore: boolean
   if (job.kind === 'timer') return runRoundTimer(timers, job);
   if (job.kind === 'settle') return runEventTimer(timers, job);
   if (job.kind === 'pointers') return syncPointers(timers, job, wasTriedBefore);
+  if (job.kind === 'refresh') return refresh(timers, job);
   return timers.dispatcher.start(job);
 }
 

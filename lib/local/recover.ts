@@ -7,6 +7,7 @@ import { currentRun } from '../choice/outbox/changes.ts';
 import type { Pointer } from '../choice/search/pointers.ts';
 import { withRun } from '../choice/state/branch.ts';
 import type { Item } from '../choice/state/items.ts';
+import type { Job } from '../choice/state/job.ts';
 import type { StepRun } from '../choice/state/step-run.ts';
 import { repair } from '../engine/repair.ts';
 
@@ -26,7 +27,11 @@ export async function recover(runtime: Runtime, onUnreadable: (error: Error) => 
     for await (const items of scanItems(client, table, onUnreadable))
       yield await Promise.all(items.map(withLeaseEnded));
   }
-  await repair(withLeasesEnded(), awsDispatcher(runtime));
+  const dispatcher = awsDispatcher(runtime);
+  // Nobody asked for a repair, so a start with another retention must not remove what was kept.
+  const start = async (job: Job): Promise<void> =>
+    job.kind === 'refresh' ? undefined : dispatcher.start(job);
+  await repair(withLeasesEnded(), { start });
   client.destroy();
 }
 

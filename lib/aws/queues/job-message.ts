@@ -5,7 +5,16 @@ import { isId } from '../../input/id.ts';
 import { isObject } from '../../input/json.ts';
 import { Refusal } from '../../input/refusal.ts';
 
-const KINDS: readonly Job['kind'][] = ['timer', 'settle', 'step', 'hook', 'publish', 'pointers', 'sweep'];
+const KINDS: readonly Job['kind'][] = [
+  'timer',
+  'settle',
+  'step',
+  'hook',
+  'publish',
+  'pointers',
+  'sweep',
+  'refresh',
+];
 
 /** SQS refuses two of the characters that are escaped here, and Scheduler would fill in `<aws.scheduler.…>` in an id. */
 export function toMessage(value: unknown): string {

@@ -1,4 +1,5 @@
 import {
+  type AttributeValue,
   type ConditionalCheckFailedException,
   DeleteItemCommand,
   GetItemCommand,
@@ -13,9 +14,9 @@ import type { PointerKey } from '../../choice/search/pointers.ts';
 import type { FlowRecord, FlowRef } from '../../choice/state/flow.ts';
 import { belongsTo, type Item, type ItemOf, type SideItem } from '../../choice/state/items.ts';
 import type { PointersJob } from '../../choice/state/job.ts';
-import { keyOfItem } from '../../choice/state/keys.ts';
+import { type ItemKey, keyOfItem } from '../../choice/state/keys.ts';
 import { LISTS, type ListItems, type ListName } from '../../choice/state/positions.ts';
-import { expiresAtMs } from '../../choice/state/retention.ts';
+import { expiresAtMs, revisedExpiryMs } from '../../choice/state/retention.ts';
 import type { Page, Range, Saved, Store, Written } from '../../engine/ports.ts';
 import type { Listed, Stretch } from '../../engine/search/flow-index.ts';
 import { type Attributes, FORMAT, numberValue } from './attributes.ts';
@@ -108,6 +109,28 @@ export class DynamoStore implements Store {
     return writeClaim(this.#settings, key, holder);
   }
 
+  async applyRetention(flow: FlowRef, { kind, name }: ItemKey): Promise<void> {
+    const { client, table, clock } = this.#settings;
+    const place = { TableName: table, Key: keyOf(flow, kind, name) };
+    const { Item } = await client.send(new GetItemCommand({ ...place, ConsistentRead: true }));
+    if (!Item) return;
+    const item = decodeItem(Item);
+    const stored = Item[TABLE.timeToLiveAttribute];
+    const storedMs = stored && Number(stored.N) * 1000;
+    const ttl = ttlOf(revisedExpiryMs(item, storedMs, this.retentionMs, clock.nowMs()));
+    if (ttl?.N === stored?.N) return;
+    // A write that comes between has set today's expiry itself.
+    const unchanged = unchangedSince(item);
+    const command = new UpdateItemCommand({
+      ...place,
+      ConditionExpression: unchanged.ConditionExpression,
+      UpdateExpression: ttl ? 'SET #ttl = :ttl REMOVE relay' : 'REMOVE #ttl, relay',
+      ExpressionAttributeNames: { ...unchanged.ExpressionAttributeNames, '#ttl': TABLE.timeToLiveAttribute },
+      ExpressionAttributeValues: { ...unchanged.ExpressionAttributeValues, ...(ttl && { ':ttl': ttl }) },
+    });
+    await client.send(command).catch(refusingItem);
+  }
+
   point(job: PointersJob, inUse: readonly string[]): Promise<Written> {
     return writePointers(this.#settings, job, inUse);
   }
@@ -185,9 +208,13 @@ export class DynamoStore implements Store {
   }
 
   #expiry(item: Item): Attributes {
-    const atMs = expiresAtMs(item, this.retentionMs, this.#settings.clock.nowMs());
-    return atMs === undefined ? {} : { [TABLE.timeToLiveAttribute]: numberValue(Math.ceil(atMs / 1000)) };
+    const ttl = ttlOf(expiresAtMs(item, this.retentionMs, this.#settings.clock.nowMs()));
+    return ttl ? { [TABLE.timeToLiveAttribute]: ttl } : {};
   }
+}
+
+function ttlOf(atMs: number | undefined): AttributeValue | undefined {
+  return atMs === undefined ? undefined : numberValue(Math.ceil(atMs / 1000));
 }
 
 type Condition = Pick<UpdateItemInput, 'ConditionExpression' | `ExpressionAttribute${'Names' | 'Values'}`>;

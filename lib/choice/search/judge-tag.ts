@@ -19,10 +19,10 @@ export interface Reading {
   readonly stored: readonly Tag[];
 }
 
-/** Nothing if the choice has left the deployment, or its function fails for this input. */
-export function todaysTags(definition: ChoiceDefinition | undefined, { input }: Round): Tags | undefined {
+/** Nothing if the function fails for this input. */
+export function todaysTags(definition: ChoiceDefinition, { input }: Round): Tags | undefined {
   try {
-    return definition && (tagsOf(definition, input) ?? {});
+    return tagsOf(definition, input) ?? {};
   } catch (error) {
     if (isRefusal(error)) return undefined;
     throw error;
@@ -32,7 +32,7 @@ export function todaysTags(definition: ChoiceDefinition | undefined, { input }: 
 export function readingOf(definition: ChoiceDefinition | undefined, round: Round, { key }: Tag): Reading {
   const underKey = (tags: Tags = {}): Tag[] =>
     Object.entries(tags).flatMap(([name, value]) => (isAlike(name, key) ? { key: name, value } : []));
-  // A choice without the function rules no flow out.
+  // A choice that has no such function, or has left the deployment, rules no flow out.
   const today = definition?.tags && todaysTags(definition, round);
   const stored = underKey(round.tags);
   const tags = [underKey(today), stored].find(({ length }) => length > 0);

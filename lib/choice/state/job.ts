@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../input/json.ts';
 import type { FlowRef } from './flow.ts';
 import type { Hook } from './items.ts';
+import type { ItemKey } from './keys.ts';
 
 // Messages and schedules hold jobs as they stand here, so a change of shape is a change of format.
 
@@ -57,4 +58,10 @@ export interface SweepJob extends BaseJob {
   readonly kind: 'sweep';
 }
 
-export type Job = TimerJob | SettleJob | StepJob | HookJob | PublishJob | PointersJob | SweepJob;
+/** Gives one item today's retention, and a record today's tags. Only a repair starts it. */
+export interface RefreshJob extends BaseJob {
+  readonly kind: 'refresh';
+  readonly item: ItemKey;
+}
+
+export type Job = TimerJob | SettleJob | StepJob | HookJob | PublishJob | PointersJob | SweepJob | RefreshJob;

@@ -19,6 +19,24 @@ export function expiresAtMs(item: Item, retentionMs: number | undefined, nowMs: 
   return fromMs + Math.max(retentionMs, REDELIVERY_TIME_MS) + (item.kind === 'flow' ? RENEWAL_MS : 0);
 }
 
+/**
+ * A stored item's expiry under today's retention. A completed flow's counts from its completion. Other items do not
+ * say when they were last written, so they keep an expiry that this retention could have given, or else begin it now.
+ */
+export function revisedExpiryMs(
+  item: Item,
+  storedMs: number | undefined,
+  retentionMs: number | undefined,
+  nowMs: number,
+): number | undefined {
+  const earliestMs = expiresAtMs(item, retentionMs, writtenSinceMs(item));
+  if (earliestMs === undefined) return undefined;
+  const isCompleted = item.kind === 'flow' && item.round;
+  // Never far in the past, since DynamoDB ignores an expiry that is over five years old.
+  const latestMs = Math.max(earliestMs, isCompleted ? nowMs : (expiresAtMs(item, retentionMs, nowMs) ?? 0));
+  return storedMs !== undefined && earliestMs <= storedMs && storedMs <= latestMs ? storedMs : latestMs;
+}
+
 export function reusableAtMs({ atMs }: Erasure): number {
   return atMs + REDELIVERY_TIME_MS;
 }
@@ -42,5 +60,22 @@ function retainedFromMs(item: Item, nowMs: number): number | undefined {
       return isClosed(item.run.status) ? nowMs : undefined;
     default:
       return nowMs;
+  }
+}
+
+function writtenSinceMs(item: Item): number {
+  switch (item.kind) {
+    case 'flow':
+      return item.round?.status === 'completed'
+        ? item.round.completedAtMs
+        : (item.renewedAtMs ?? item.bornAtMs ?? 0);
+    case 'entry':
+      return item.event.receivedAtMs;
+    case 'hook':
+      return item.hook.atMs;
+    case 'round':
+      return item.round.completedAtMs;
+    case 'receipt':
+      return item.did?.atMs ?? item.bornAtMs;
   }
 }

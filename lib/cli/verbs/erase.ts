@@ -1,3 +1,4 @@
+import type { Doubt } from '../../choice/search/judge-tag.ts';
 import { isClosed } from '../../choice/state/round.ts';
 import type { ErasureView } from '../../choice/views/erasure-view.ts';
 import type { FlowView } from '../../choice/views/flow-view.ts';
@@ -14,8 +15,20 @@ import { readPages } from './list.ts';
 type Fate = { readonly id: string } & (
   | ({ readonly result: 'erased' } & ErasureView)
   | { readonly result: 'gone' }
-  | { readonly result: 'open' | 'failed'; readonly reason: string }
+  | { readonly result: 'open' | 'doubtful' | 'failed'; readonly reason: string }
 );
+
+export interface EraseByTag {
+  readonly tag: string;
+  readonly quick?: boolean;
+  readonly yes?: boolean;
+}
+
+const DOUBT_REASONS: Record<Doubt, string> = {
+  'other-case': 'It has the tag in another letter case.',
+  'other-value': 'It also has another value for the tag.',
+  'not-judged': "Its tags cannot be worked out: the choice's function is missing, or fails for its input.",
+};
 
 export async function eraseOne(screen: Screen, client: Client, id: string): Promise<void> {
   const erasure = await client.erase(id);
@@ -31,26 +44,43 @@ export async function eraseOne(screen: Screen, client: Client, id: string): Prom
 export async function eraseByTag(
   screen: Screen,
   client: Client,
-  { tag, yes }: { readonly tag: string; readonly yes?: boolean },
+  { tag, quick, yes }: EraseByTag,
 ): Promise<void> {
-  const { items: flows, unreadable = [] } = await readPages(screen, client, { tag });
+  const found = await readPages(screen, client, { tag, scan: quick ? undefined : true });
+  const { items: flows, doubtful = [], unreadable = [] } = found;
   const ids = flows.filter(({ status }) => isClosed(status)).map(({ id }) => id);
+  const notRuledOut: Fate[] = [
+    ...doubtful.map(({ id, reason }): Fate => ({ id, result: 'doubtful', reason: DOUBT_REASONS[reason] })),
+    ...unreadable.map((id): Fate => ({ id, result: 'failed', reason: 'Its record cannot be read.' })),
+  ];
   if (flows.length > 0) screen.aside([...listLines(flows, Date.now()), '']);
-  if (ids.length > 0 && !yes) await confirm(screen, ids.length, flows.length - ids.length);
+  if (ids.length > 0 && !yes) {
+    if (notRuledOut.length > 0) screen.aside([...leftLines(notRuledOut), '']);
+    await confirm(screen, ids.length, flows.length - ids.length);
+  }
 
   const items: Fate[] = [
     ...(await eraseEach(screen, client, ids)),
     ...flows.filter(({ status }) => !isClosed(status)).map(stillOpen),
-    ...unreadable.map((id) => ({ id, result: 'failed', reason: 'Its record cannot be read.' }) as const),
+    ...notRuledOut,
   ];
-  const left = items.flatMap((fate) => ('reason' in fate ? [[fate.id, fate.result, fate.reason]] : []));
   const erased = items.filter(({ result }) => result === 'erased').length;
-  const summary =
-    items.length > 0
-      ? `Erased ${erased} of ${counted(items.length, 'flow')} with the tag ${tag}.`
-      : `No flow has the tag ${tag}. Check its spelling and case. A flow from before the tag was defined does not have it.`;
-  const rest = left.length > 0 ? ['', ...table(['NOT ERASED', 'RESULT', 'REASON'], left)] : [];
-  screen.answer({ items }, [plain(summary), ...rest], left.length > 0 ? 'error' : 'ok');
+  const summary = [
+    flows.length > 0
+      ? `Erased ${erased} of ${counted(flows.length, 'flow')} with the tag ${tag}.`
+      : `No flow ${notRuledOut.length > 0 ? 'is sure to have' : 'has'} the tag ${tag}. Check its spelling and case.`,
+    notRuledOut.length > 0 &&
+      `${counted(notRuledOut.length, 'flow')} could not be ruled out. Look at each, and erase it by its id if it should go.`,
+    quick && 'Only the search was asked, so a flow that is older than the tag may remain.',
+  ].filter((sentence) => typeof sentence === 'string');
+  const isComplete = !items.some((fate) => 'reason' in fate);
+  const rest = isComplete ? [] : ['', ...leftLines(items)];
+  screen.answer({ items }, [...summary.map(plain), ...rest], isComplete ? 'ok' : 'error');
+}
+
+function leftLines(fates: readonly Fate[]): string[] {
+  const rows = fates.flatMap((fate) => ('reason' in fate ? [[fate.id, fate.result, fate.reason]] : []));
+  return table(['NOT ERASED', 'RESULT', 'REASON'], rows);
 }
 
 async function confirm(screen: Screen, ended: number, open: number): Promise<void> {

@@ -1,10 +1,12 @@
 import type { FlowView } from '../../choice/views/flow-view.ts';
 import type { Client, FlowList, ListOptions } from '../../client/client-types.ts';
 import { counted } from '../../client/wording/counted.ts';
+import type { Doubtful } from '../../engine/search/list-flows.ts';
 import type { Screen } from '../screen.ts';
 import { listLines } from '../views.ts';
 
-export interface Search extends Pick<ListOptions, 'status' | 'tag' | 'waitingFor' | 'order' | 'cursor'> {
+export interface Search
+  extends Pick<ListOptions, 'status' | 'tag' | 'scan' | 'waitingFor' | 'order' | 'cursor'> {
   readonly limit?: number;
   readonly all?: boolean;
 }
@@ -25,27 +27,36 @@ export async function list(screen: Screen, client: Client, search: Search): Prom
 
 /** As many pages as the search asks for, joined into one. */
 export async function readPages(screen: Screen, client: Client, search: Search): Promise<FlowList<FlowView>> {
-  const { status, tag, waitingFor, order } = search;
+  const { status, tag, scan, waitingFor, order } = search;
   const wanted = (!search.all && search.limit) || Infinity;
   // A flow whose deadline is moved meanwhile can be on two pages.
   const flows = new Map<string, FlowView>();
   const unreadable = new Set<string>();
+  const doubtful: Doubtful[] = [];
+  let scanned = 0;
   let { cursor } = search;
   let inexact: true | undefined;
   for (;;) {
     const limit = Math.min(wanted - flows.size, PAGE_SIZE);
-    const page = await client.list({ status, tag, waitingFor, order, limit, cursor });
+    const page = await client.list({ status, tag, scan, waitingFor, order, limit, cursor });
     for (const flow of page.items) flows.set(flow.id, flow);
     for (const id of page.unreadable ?? []) unreadable.add(id);
+    doubtful.push(...(page.doubtful ?? []));
+    scanned += page.scanned ?? 0;
     inexact ??= page.inexact;
     cursor = page.cursor;
     if (!cursor || flows.size >= wanted) break;
-    screen.progress(`Read ${counted(flows.size, 'flow')}`);
+    screen.progress(
+      scan
+        ? `Read ${counted(scanned, 'flow')}, and found ${flows.size}`
+        : `Read ${counted(flows.size, 'flow')}`,
+    );
   }
   return {
     items: [...flows.values()],
     cursor,
     unreadable: unreadable.size > 0 ? [...unreadable] : undefined,
     inexact,
+    ...(scan && { doubtful, scanned }),
   };
 }

@@ -5,12 +5,12 @@ import { addVerb, countUpTo, ID_HELP, parsePort, parseQueueName, tagOption } fro
 import type { Screen } from '../screen.ts';
 import { backendFor, clientFor, DEFAULT_PORT, findTarget } from '../target.ts';
 import type { TargetOptions } from '../target-types.ts';
-import { eraseByTag, eraseOne } from './erase.ts';
+import { type EraseByTag, eraseByTag, eraseOne } from './erase.ts';
 import type { RedriveOptions } from './redrive.ts';
 
 const QUEUES: readonly Consumer[] = ['events', 'timers', 'steps', 'relay'];
 
-type EraseOptions = TargetOptions & { readonly tag?: string; readonly yes?: boolean };
+type EraseOptions = TargetOptions & Partial<EraseByTag>;
 
 /** Those that need an SDK client load their code when they run, since the clients are slow to load. */
 export function addOperatingVerbs(program: Command, screen: Screen): void {
@@ -27,7 +27,7 @@ export function addOperatingVerbs(program: Command, screen: Screen): void {
 
   addVerb(program, 'erase', {
     summary: 'erase a flow that has ended or failed, or all such flows with a tag',
-    more: 'Its history, hooks, tags and children go with it, for good. With --tag, it shows what it found and asks first.',
+    more: 'Its history, hooks, tags and children go with it, for good. With --tag, it reads every flow of the choice, shows what it found and asks first.',
     examples: [
       'expense e-4',
       'expense --tag employee:eve@example.com',
@@ -37,15 +37,17 @@ export function addOperatingVerbs(program: Command, screen: Screen): void {
     .argument('<choice>', "the choice's name")
     .argument('[id]', ID_HELP)
     .addOption(tagOption('erase the flows with this tag'))
+    .option('--quick', 'trust the search for the tag, which misses flows that are older than it')
     .option('--yes', 'do not ask; --tag needs it where there is no terminal')
-    .action(async (choice: string, id: string | undefined, { tag, yes, ...target }: EraseOptions) => {
+    .action(async (choice: string, id: string | undefined, { tag, quick, yes, ...target }: EraseOptions) => {
       if (id !== undefined && !tag) return eraseOne(screen, await clientFor(choice, target), id);
-      if (id === undefined && tag) return eraseByTag(screen, await clientFor(choice, target), { tag, yes });
+      if (id === undefined && tag)
+        return eraseByTag(screen, await clientFor(choice, target), { tag, quick, yes });
       throw new Failure('usage', "Give either a flow's id or --tag.");
     });
 
   addVerb(program, 'repair', {
-    summary: 'rebuild timers and step jobs from the records',
+    summary: "rebuild timers and step jobs, and apply today's tags and retention",
     more: 'It reads the whole table, and is safe at any time.',
     examples: ['--stack Offer'],
   }).action(async (target: TargetOptions) => {

@@ -19,3 +19,13 @@ export async function* pointedDescendants(
   for (let some = await take(pointed, AT_ONCE); some.length > 0; some = await take(pointed, AT_ONCE))
     yield some;
 }
+
+/** Leaves out the flows that it has been given before. */
+export type Unseen = (flows: readonly FlowRef[]) => FlowRef[];
+
+/** Both a round and a pointer may lead to a descendant, which need be read only once. */
+export function unseenFlows(): Unseen {
+  const seen = new Set<string>();
+  return (flows) =>
+    flows.filter(({ choice, id }) => !seen.has(`${choice}/${id}`) && seen.add(`${choice}/${id}`));
+}

@@ -14,7 +14,7 @@ import { belongsTo } from '../../choice/state/items.ts';
 import { drive } from '../drive.ts';
 import { loadRecord } from '../load-record.ts';
 import type { Context, Engine, Store } from '../ports.ts';
-import { pointedDescendants } from './descendants.ts';
+import { pointedDescendants, type Unseen, unseenFlows } from './descendants.ts';
 
 // A flow may have more descendants than one request can read. The sweep keeps and reports any other open one.
 const CHECKING_TIME_MS = 15_000;
@@ -28,8 +28,9 @@ export async function eraseFlow(engine: Engine, ref: FlowRef, caller: string | u
     if (flow.parent && waitsFor(await loadRecord(store, flow.parent), flow))
       throw stillOpen('parent', flow.parent);
     const untilMs = clock.nowMs() + CHECKING_TIME_MS;
+    const unseen = unseenFlows();
     for await (const some of descendantsOf(store, flow)) {
-      await Promise.all(some.map((descendant) => checkClosed(store, descendant)));
+      await checkClosed(store, some, unseen);
       if (clock.nowMs() > untilMs) break;
     }
   } else if (flow.version === 0 && !(await hasItems(store, flow))) throw noSuchFlow(catalog, flow);
@@ -58,10 +59,13 @@ async function* descendantsOf(store: Store, flow: Flow): AsyncGenerator<FlowRef[
 }
 
 // A child never repeats, so its present round names all its own children.
-async function checkClosed(store: Store, ref: FlowRef): Promise<void> {
-  const flow = await loadRecord(store, ref);
-  if (isUnderWay(flow)) throw stillOpen('descendant', flow);
-  if (flow.round) await Promise.all(presentChildren(flow).map((child) => checkClosed(store, child)));
+async function checkClosed(store: Store, refs: readonly FlowRef[], unseen: Unseen): Promise<void> {
+  const checkOne = async (ref: FlowRef): Promise<void> => {
+    const flow = await loadRecord(store, ref);
+    if (isUnderWay(flow)) throw stillOpen('descendant', flow);
+    if (flow.round) await checkClosed(store, presentChildren(flow), unseen);
+  };
+  await Promise.all(unseen(refs).map(checkOne));
 }
 
 /** Retention spares a missed event for its hook, which may then be all that is left of a flow. */

@@ -10,7 +10,7 @@ import { drive } from '../drive.ts';
 import { loadRecord } from '../load-record.ts';
 import type { Context } from '../ports.ts';
 import { timeLeftMs, type Worker } from '../steps/worker.ts';
-import { pointedDescendants } from './descendants.ts';
+import { pointedDescendants, type Unseen, unseenFlows } from './descendants.ts';
 import { eraseRecord } from './erase-flow.ts';
 
 /** Removes what belongs to no record, and erases a tombstone's descendants. If it is `busy`, its message comes again. */
@@ -18,13 +18,14 @@ export async function sweep(worker: Worker, job: SweepJob): Promise<'done' | 'bu
   const { store, clock } = worker;
   const isOutOfTime = (): boolean => timeLeftMs(worker, clock.nowMs()) <= 0;
   const { erased } = await loadRecord(store, job);
-  await eraseDescendants(worker, job, erased?.unswept?.children ?? []);
+  const unseen = unseenFlows();
+  await eraseDescendants(worker, job, unseen(erased?.unswept?.children ?? []));
   for await (const some of pointedDescendants(store, job, erased?.unswept?.bornAtMs)) {
-    await eraseDescendants(worker, job, some);
+    await eraseDescendants(worker, job, unseen(some));
     if (isOutOfTime()) return 'busy';
   }
   for await (const items of store.beside(job)) {
-    await sweepPage(worker, job, items);
+    await sweepPage(worker, job, items, unseen);
     if (isOutOfTime()) return 'busy';
   }
   const isLast = erased && job.dueAtMs === erased.atMs + LAST_SWEEP_AFTER_MS;
@@ -32,7 +33,12 @@ export async function sweep(worker: Worker, job: SweepJob): Promise<'done' | 'bu
   return 'done';
 }
 
-async function sweepPage(context: Context, ref: FlowRef, items: readonly SideItem[]): Promise<void> {
+async function sweepPage(
+  context: Context,
+  ref: FlowRef,
+  items: readonly SideItem[],
+  unseen: Unseen,
+): Promise<void> {
   if (items.length === 0) return;
   const flow = await loadRecord(context.store, ref);
   const isToGo = await Promise.all(
@@ -42,16 +48,16 @@ async function sweepPage(context: Context, ref: FlowRef, items: readonly SideIte
   // Each goes before what tells of it: a child before its round, and an event before its hook.
   const rounds = leftOver.filter((item) => item.kind === 'round');
   const erasedRounds = rounds.filter(({ bornAtMs }) => bornAtMs === flow.erased?.unswept?.bornAtMs);
-  await eraseDescendants(context, ref, erasedRounds.flatMap(pastChildren));
-  for (const isEntry of [true, false]) {
-    const some = leftOver.filter(({ kind }) => (kind === 'entry') === isEntry);
-    const changed = await Promise.all(some.map((item) => context.store.remove(item)));
-    await sweepPage(
-      context,
-      ref,
-      changed.filter((item) => item !== undefined),
-    );
-  }
+  await eraseDescendants(context, ref, unseen(erasedRounds.flatMap(pastChildren)));
+  const remove = async (some: readonly SideItem[]): Promise<void> => {
+    const left = await Promise.all(some.map((item) => context.store.remove(item)));
+    const changed = left.filter((item) => item !== undefined);
+    await sweepPage(context, ref, changed, unseen);
+  };
+  const entries = leftOver.filter(({ kind }) => kind === 'entry');
+  const others = leftOver.filter(({ kind }) => kind !== 'entry');
+  await remove(entries);
+  await remove(others);
 }
 
 async function eraseDescendants(
