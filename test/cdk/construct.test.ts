@@ -229,6 +229,17 @@ describe('props', () => {
     expect(mentioning('AWS::IAM::Policy', 'ec2:CreateNetworkInterface')).toEqual(stepsAlone);
   });
 
+  test('warmThroughput reaches the table and each index', () => {
+    const WarmThroughput = { WriteUnitsPerSecond: 12_000 };
+    synthesize({ warmThroughput: { writeUnitsPerSecond: 12_000 } }).hasResourceProperties(
+      'AWS::DynamoDB::Table',
+      {
+        WarmThroughput,
+        GlobalSecondaryIndexes: [{ WarmThroughput }, { WarmThroughput }],
+      },
+    );
+  });
+
   test('removal policy, log retention and throttle are applied', () => {
     const { stack } = offerStack(() => ({
       removalPolicy: RemovalPolicy.DESTROY,

@@ -112,8 +112,8 @@ test('repair needs only Scan and SendMessage to the timer queue, and brings back
   const { code, stdout, stderr } = await cli(['repair', '--stack', 'Offer', '--json']);
   await world.idle();
 
-  expect([code, JSON.parse(stdout)]).toEqual([0, { items: 2, jobs: 2, unreadable: [] }]);
-  expect(stderr).toContain('Read 2 items and queued 2 jobs so far');
+  expect([code, JSON.parse(stdout)]).toEqual([0, { items: 2, jobs: 4, unreadable: [] }]);
+  expect(stderr).toContain('Read 2 items and queued 4 jobs so far');
   expect([...calls]).toEqual([`Scan ${outputs.Table}`, `SendMessage ${outputs.TimerQueueUrl}`]);
   expect((await world.read('offer/accepted')).outcome).toBe('accepted');
   await world.pass(3 * DAY + TIMER_LAG);

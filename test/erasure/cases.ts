@@ -1,11 +1,7 @@
-import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { defineChoice, FinalError, implement } from 'deferred-choice';
 import * as z from 'zod';
-import { toMessage } from '../../lib/aws/queues/job-message.ts';
-import { scanItems } from '../../lib/aws/table/scan-items.ts';
-import { repair } from '../../lib/engine/repair.ts';
 import { storedItems } from '../aws/table.ts';
-import { sendTo } from '../support/faults.ts';
+import { repairOf } from '../support/repair.ts';
 import { startWorld } from '../support/world.ts';
 
 /** Every value that a person gave holds this word. */
@@ -117,11 +113,6 @@ export async function startCases({ onStep = (_step, _context) => {}, ...options 
   return Object.assign(world, caseActions(world, world.idle), {
     ran,
     keys: async () => (await storedItems(world)).map(({ pk, sk }) => `${pk.S} ${sk.S}`),
-    async repair() {
-      const client = new DynamoDBClient(world.aws.clientConfig);
-      const pages = scanItems(client, world.resources.table, (error) => world.errors.push(error));
-      await repair(pages, { start: (job) => sendTo(world, 'timers', toMessage(job)) });
-      await world.idle();
-    },
+    repair: () => repairOf(world),
   });
 }

@@ -188,6 +188,24 @@ test('the pointers that a throttled batch left undone are written', async () => 
   expect(await world.pointers()).toHaveLength(100);
 });
 
+test('pointers that stay throttled go back to their queue, and are written later', async () => {
+  const world = await startOrders();
+  const throttled = { tries: 0 };
+  world.intercept((call, proceed) => {
+    if (call.action !== 'BatchWriteItem') return proceed();
+    throttled.tries++;
+    return { UnprocessedItems: call.input.RequestItems };
+  });
+  await world.orders.start('a', { input: { tags: { region: 'eu' } } });
+  await world.pass(30_000);
+  expect(throttled.tries).toBe(4);
+
+  world.intercept((_call, proceed) => proceed());
+  await world.pass(60_000);
+
+  expect(await world.pages({ tag: 'region:eu' })).toEqual([['a']]);
+});
+
 test('among 150 flows, those due first and those that run are on the first page, and all are counted', async () => {
   const world = await startOrders();
   const hoursOf = (at) => 1 + ((at * 37) % 150);
@@ -243,6 +261,8 @@ test.each([
   ['GET', '/flows/order?tag=customer', 'KEY:VALUE'],
   ['GET', '/flows/order?tag=', 'KEY:VALUE'],
   ['GET', '/flows/order?tag=customer:', "tag's value"],
+  ['GET', '/flows/order?scan=true', 'needs a tag'],
+  ['GET', '/flows/order?tag=a:1&scan=yes', 'true, false'],
   ['GET', '/flows/order?waitingFor=', "recipient's name"],
   ['GET', '/flows/order?order=oldest', 'newest, deadline'],
   ['GET', '/flows/order?order=deadline&status=failed', 'Only waiting flows'],
