@@ -231,13 +231,11 @@ describe('props', () => {
 
   test('warmThroughput reaches the table and each index', () => {
     const WarmThroughput = { WriteUnitsPerSecond: 12_000 };
-    synthesize({ warmThroughput: { writeUnitsPerSecond: 12_000 } }).hasResourceProperties(
-      'AWS::DynamoDB::Table',
-      {
-        WarmThroughput,
-        GlobalSecondaryIndexes: [{ WarmThroughput }, { WarmThroughput }],
-      },
-    );
+    const { stack } = offerStack(() => ({ warmThroughput: { writeUnitsPerSecond: 12_000 } }));
+
+    expect(properties(Template.fromStack(stack), 'AWS::DynamoDB::Table')).toMatchObject([
+      { WarmThroughput, GlobalSecondaryIndexes: [{ WarmThroughput }, { WarmThroughput }] },
+    ]);
   });
 
   test('removal policy, log retention and throttle are applied', () => {
