@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { storedItems } from '../aws/table.ts';
 import { inject } from '../support/faults.ts';
 import { gate } from '../support/gate.ts';
+import { repairOf } from '../support/repair.ts';
 import { startWorld } from '../support/world.ts';
 
 async function startOrders(options = {}) {
@@ -134,6 +135,37 @@ describe('by tag', () => {
     await world.idle();
 
     expect(await world.pointers()).toHaveLength(1);
+  });
+
+  test('a common tag is spread over eight keys, and its pages keep their order', async () => {
+    const world = await startOrders();
+    const ids = Array.from({ length: 40 }, (_, at) => `o-${at}`);
+    for (const id of ids) await world.add(id, { tags: { region: 'eu' } });
+
+    expect(new Set((await world.pointers()).map(({ pk }) => pk.S)).size).toBe(8);
+    expect((await world.pages({ tag: 'region:eu', limit: 7 })).flat()).toEqual(ids.toReversed());
+  });
+
+  test('a pointer that was not spread is found once, also beside a spread one, and is erased', async () => {
+    const world = await startOrders();
+    world.intercept((call, proceed) => {
+      for (const { PutRequest } of Object.values(call.input.RequestItems ?? {}).flat())
+        PutRequest.Item.pk.S = PutRequest.Item.pk.S.split('.')[0];
+      return proceed();
+    });
+    await world.add('a', { tags: { region: 'eu' } });
+    world.intercept((_call, proceed) => proceed());
+    expect(await world.pages({ tag: 'region:eu' })).toEqual([['a']]);
+
+    await repairOf(world);
+    expect(await world.pointers()).toHaveLength(2);
+    expect(await world.pages({ tag: 'region:eu' })).toEqual([['a']]);
+
+    await world.orders.cancel('a');
+    await world.idle();
+    await world.orders.erase('a');
+    await world.idle();
+    expect(await world.pointers()).toEqual([]);
   });
 
   test('a flow without tags or recipients has no pointer, and no job for one', async () => {

@@ -290,6 +290,12 @@ const BY_RULE: Record<RuleName, Record<string, Planted>> = {
   },
   'pointers follow the record': {
     'pointers-written-once': ['pointer', 'engine/search/sync-pointers', 'written = inUse.join();', 'return;'],
+    'retried-pointer-write-trusted': [
+      'pointer',
+      'engine/search/sync-pointers',
+      'isInDoubt ||= mayLandAgain;',
+      '',
+    ],
     'repair-skips-pointers': [
       'No pointer leads',
       'choice/outbox/repair-jobs',

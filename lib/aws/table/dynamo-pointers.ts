@@ -41,7 +41,7 @@ export async function writePointers(
         client.send(new BatchWriteItemCommand({ RequestItems: { [table]: batch } })),
       ),
     );
-    mayLandAgain ||= answers.some(({ $metadata }) => ($metadata?.attempts ?? 1) > 1);
+    mayLandAgain ||= answers.some(({ $metadata }) => $metadata.attempts !== 1);
     // A throttled batch gives back what it left undone, and throws if that is all of it.
     left = answers.flatMap(({ UnprocessedItems }) => UnprocessedItems?.[table] ?? []);
     if (left.length === 0) return { mayLandAgain };

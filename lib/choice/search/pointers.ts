@@ -4,6 +4,8 @@ import { type Flow, type FlowRecord, type FlowRef, refOf } from '../state/flow.t
 import type { PointersJob } from '../state/job.ts';
 import type { Filter } from './filter.ts';
 
+const TAG = 'tag:';
+
 /** What the pointers of one tag, recipient or ancestor share. */
 export interface PointerKey {
   /** A hash, since messages are read by operators. */
@@ -46,7 +48,10 @@ export function pointerJobs(before: FlowRecord | undefined, after: FlowRecord | 
   const changed = [...wasTerms, ...isTerms].filter((term) => wasTerms.has(term) !== isTerms.has(term));
   const flow = is ?? was;
   if (!flow || changed.length === 0) return [];
-  return [{ ...refOf(flow), kind: 'pointers', startedAtMs: flow.startedAtMs, keys: changed.map(digest) }];
+  const spread = changed.filter((term) => term.startsWith(TAG)).map(digest);
+  return [
+    { ...refOf(flow), kind: 'pointers', startedAtMs: flow.startedAtMs, keys: changed.map(digest), spread },
+  ];
 }
 
 // One who has answered keeps their pointer until the round is decided, so that an answer costs no further write.
@@ -60,7 +65,7 @@ function termsOf({ choice, round, ancestors = [] }: Flow): string[] {
 }
 
 function tagTerm(choice: string, key: string, value: string): string {
-  return `tag:${choice}:${key}:${value}`;
+  return `${TAG}${choice}:${key}:${value}`;
 }
 
 function recipientTerm(choice: string, name: string): string {

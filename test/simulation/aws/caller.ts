@@ -5,6 +5,4 @@ export interface Caller {
   readonly inHand: Message[];
   /** Names the HTTP request that it serves, or an invocation of the timers function. */
   readonly call?: number;
-  /** To be called if it handles all its messages. */
-  readonly onSuccess?: (() => void)[];
 }

@@ -1,5 +1,4 @@
 import type { World } from '../runtime/world.ts';
-import type { Caller } from './caller.ts';
 import type { Table, TableRequest } from './table.ts';
 
 interface Entry {
@@ -15,7 +14,6 @@ export interface BatchWrite {
 export function writePointers(
   { world, table }: { world: World; table: Table },
   { RequestItems }: BatchWrite,
-  caller: Caller | undefined,
 ): object {
   const [[tableName = '', entries = []] = []] = Object.entries(RequestItems);
   const isThrottled = entries.length > 1 && world.strikes('batch left unfinished', 0.05);
@@ -23,17 +21,10 @@ export function writePointers(
   for (const { PutRequest, DeleteRequest } of entries.slice(0, done)) {
     const changed = table.toggle(PutRequest ?? DeleteRequest ?? {});
     if (!changed) continue;
-    const key = changed.pk?.S?.slice(1).split('.')[0] ?? '';
-    const fact = {
-      is: 'pointer',
-      key,
-      start: changed.sk?.S ?? '',
-      isSet: !!PutRequest,
-      isVouchedFor: false,
-    } as const;
-    world.note(changed.flow?.S ?? '', fact);
+    const [key = '', shard = ''] = changed.pk?.S?.slice(1).split('.') ?? [];
+    const slot = `${shard} ${changed.sk?.S}`;
+    world.note(changed.flow?.S ?? '', { is: 'pointer', key, slot, isSet: !!PutRequest });
     world.count(PutRequest ? 'pointer written' : 'pointer removed');
-    caller?.onSuccess?.push(() => Object.assign(fact, { isVouchedFor: true }));
   }
   return { UnprocessedItems: isThrottled ? { [tableName]: entries.slice(done) } : {} };
 }

@@ -28,11 +28,7 @@ export function callFor(services: Services, { name, input }: Command, caller: Ca
     case 'UpdateItem':
       return { name, flow: flowIn(input), isWrite: true, perform: () => table.write(input, caller.call) };
     case 'BatchWriteItem':
-      return {
-        name,
-        isWrite: true,
-        perform: (isLate) => writePointers(services, input, isLate ? undefined : caller),
-      };
+      return { name, isWrite: true, perform: () => writePointers(services, input) };
     case 'DeleteItem':
       return { name, flow: flowIn(input), isWrite: true, perform: () => table.delete(input) };
     case 'CreateSchedule': {

@@ -211,13 +211,11 @@ interface Facts {
       readonly winner?: string;
       readonly ending?: true;
     };
-  /** A pointer to the flow came or went. `start` tells the uses of an id apart. */
+  /** A pointer to the flow came or went. `slot` tells apart the uses of an id, and the shards of a key. */
   pointer: {
     readonly key: string;
-    readonly start: string;
+    readonly slot: string;
     readonly isSet: boolean;
-    /** The write landed in time, and its invocation went on to succeed. */
-    readonly isVouchedFor: boolean;
   };
   /** An item under the flow's id that the table holds when all is over. */
   kept: {

@@ -22,11 +22,10 @@ export const pointersFollow: Rule = (story, broken) => {
     ];
     for (const term of terms) {
       const own = changes.filter(({ key }) => key === pointerKey(term));
-      if (own.every(({ isSet, isVouchedFor }) => !isSet && isVouchedFor))
-        broken(`No pointer leads to round ${round?.number} from ${term}.`);
+      if (!own.some(({ isSet }) => isSet)) broken(`No pointer leads to round ${round?.number} from ${term}.`);
     }
-    const isStale = ({ key, isSet, isVouchedFor }: Placed<'pointer'>): boolean =>
-      isSet && isVouchedFor && !terms.some((term) => pointerKey(term) === key);
+    const isStale = ({ key, isSet }: Placed<'pointer'>): boolean =>
+      isSet && !terms.some((term) => pointerKey(term) === key);
     if (changes.some(isStale)) broken('A pointer outlived its cause.');
   }
 };
@@ -41,5 +40,5 @@ function termsOf(choice: string | undefined, round: Round | undefined): string[]
 
 function lastChanges({ all }: Story, beforePlace: number): Placed<'pointer'>[] {
   const changes = all.pointer.filter(({ place }) => place < beforePlace);
-  return [...new Map(changes.map((change) => [change.key + change.start, change])).values()];
+  return [...new Map(changes.map((change) => [change.key + change.slot, change])).values()];
 }

@@ -124,9 +124,8 @@ export const overtaken = [
 export const pointer = (term, isSet = true) => ({
   is: 'pointer',
   key: pointerKey(term),
-  start: 's',
+  slot: 's',
   isSet,
-  isVouchedFor: true,
 });
 export const erase = { is: 'asked', call: 9, kind: 'erase', via: 'http', id: 'erase' };
 export const tombstone = { is: 'record', erasedAtMs: 100, call: 9 };

@@ -8,8 +8,7 @@ export interface Call {
   readonly name: string;
   readonly flow?: string;
   readonly isWrite: boolean;
-  /** It `isLate` if its sender has given up on it. */
-  perform(isLate?: true): unknown;
+  perform(): unknown;
 }
 
 interface Outcome {
@@ -94,14 +93,16 @@ export class Invocation {
     const { random } = this.world;
     const limitMs = requestHandler.requestTimeout;
     return new Promise((resolve, reject) => {
+      let attempts = 0;
       const attempt = (
         token: ReturnType<typeof retryStrategy.acquireInitialRetryToken>,
         pauseMs: number,
       ): void => {
+        const $metadata = { attempts: ++attempts };
         const latencyMs = this.#latencyMs(call);
         this.after(pauseMs + Math.min(latencyMs, limitMs), () => {
           const { reply, error, mayRetry } = latencyMs > limitMs ? this.#giveUp(call) : this.#attempt(call);
-          const settle = (): void => (error ? reject(error) : resolve(reply));
+          const settle = (): void => (error ? reject(error) : resolve({ ...(reply as object), $metadata }));
           if (!this.#onEnd) return;
           // Faults seldom strike six times in a row, so some stand for one that outlasts every try.
           if (mayRetry && random.chance(0.7)) {
@@ -122,7 +123,7 @@ export class Invocation {
   /** A write may still land once its sender has stopped waiting. */
   #giveUp(call: Call): Outcome {
     const { timeline, random } = this.world;
-    if (call.isWrite) timeline.after(random.anyScale(10_000), () => outcomeOf(call, true));
+    if (call.isWrite) timeline.after(random.anyScale(10_000), () => outcomeOf(call));
     return { error: serviceError('TimeoutError'), mayRetry: true };
   }
 
@@ -153,9 +154,9 @@ export class Invocation {
   }
 }
 
-function outcomeOf(call: Call, isLate?: true): Outcome {
+function outcomeOf(call: Call): Outcome {
   try {
-    return { reply: call.perform(isLate) };
+    return { reply: call.perform() };
   } catch (error) {
     // Anything else is a fault of the simulation, and ends the run.
     if ((error as Error).message !== FROM_A_SERVICE) throw error;

@@ -59,7 +59,6 @@ function environmentsOf({ random, retentionMs }: World): Record<FunctionName, Ru
 
 interface Wired extends Consumer {
   readonly invocation: Invocation;
-  readonly caller: Required<Pick<Caller, 'onSuccess'>>;
   readonly runtime: Runtime;
   readonly engine: Engine;
 }
@@ -137,7 +136,7 @@ export class Stack implements Services {
   wire(name: FunctionName, messages: readonly Message[], call?: number, patience?: Patience): Wired {
     const { world } = this;
     const invocation = new Invocation(world, LIMITS[name].timeoutSeconds, call);
-    const caller = { inHand: [...messages], call, onSuccess: [] };
+    const caller = { inHand: [...messages], call };
     const runtime = this.runtimeOf(invocation, name, caller);
     const telemetry = recordingTelemetry(world, invocation);
     const { store, clock, report } = awsContext(storeSettings(runtime, patience), telemetry);
@@ -147,7 +146,6 @@ export class Stack implements Services {
     const engine = { store, clock, report, randomHex, catalog: this.release.catalog };
     return {
       invocation,
-      caller,
       runtime,
       engine,
       telemetry,
@@ -192,13 +190,7 @@ export class Stack implements Services {
       if (body.includes('"kind":"timer"'))
         this.world.note(flow, { is: 'woke', call, untilMs: wired.invocation.endsAtMs });
     }
-    wired.invocation.run(
-      () => timerBatches(wired, wired.engine, wired.runtime)(eventOf(messages)),
-      (response) => {
-        if (response?.batchItemFailures.length === 0) for (const action of wired.caller.onSuccess) action();
-        onEnd(response);
-      },
-    );
+    wired.invocation.run(() => timerBatches(wired, wired.engine, wired.runtime)(eventOf(messages)), onEnd);
   };
 
   readonly #steps: MappingSettings['read'] = (messages, onEnd) => {
