@@ -10,8 +10,8 @@ const EMPTY_RECEIVES_A_QUEUE = (5 * 730 * 3600) / 20;
 
 function metricCount(): number {
   const values = { Channel: [...offer.plan.channels, TIMEOUT, CANCEL], Verdict: REJECTIONS };
-  // The offer has no webhook, so it refuses no delivery.
-  const { RefusedDeliveries: _never, ...published } = METRICS;
+  // The offer has no webhook and sends no mail.
+  const { RefusedDeliveries: _refused, BouncedMails: _bounced, ...published } = METRICS;
   return sum(
     Object.values(published).map(
       (metric) => 1 + (values[metric.alsoBy]?.length ?? 0) + Number('alarmsAbove' in metric),
