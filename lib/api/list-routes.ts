@@ -71,6 +71,7 @@ function listQueryOf(choice: string, query: HttpRequest['query']): ListQuery {
   const scan = oneOf(['true', 'false'], query.scan, 'scan') === 'true';
   if (scan && (query.tag === undefined || order !== 'newest'))
     throw new Refusal('malformed', 'A scan needs a tag, and lists the newest first.', { field: 'scan' });
+  const hookFailed = oneOf(['true', 'false'], query.hookFailed, 'hookFailed');
   return {
     choice,
     order,
@@ -78,6 +79,7 @@ function listQueryOf(choice: string, query: HttpRequest['query']): ListQuery {
     status: isOfWaiting ? 'waiting' : status,
     tag: tagOf(query.tag),
     waitingFor,
+    hookFailed: hookFailed && hookFailed === 'true',
     cursor: readCursor(query.cursor, POSITIONS[order]),
     limit: limitOf(query.limit),
   };

@@ -83,7 +83,7 @@ export function listLines(flows: readonly FlowView[], nowMs: number): string[] {
     ['ID', 'STATUS', 'ROUND', 'STARTED', 'DEADLINE', 'TIME', 'WINNER', 'OUTCOME', ...ifTagged('TAGS')],
     flows.map((flow) => [
       flow.id,
-      statusOf(flow),
+      flow.hookFailed ? `${statusOf(flow)}, hook failed` : statusOf(flow),
       flow.round,
       flow.startedAt,
       flow.deadline,

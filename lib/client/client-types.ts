@@ -80,6 +80,8 @@ export interface ListOptions extends Abortable {
   readonly scan?: boolean;
   /** A recipient who has not answered. */
   readonly waitingFor?: string;
+  /** Flows with a hook that has failed, as when a mail bounced. `false` gives the others. */
+  readonly hookFailed?: boolean;
   /** `deadline` lists waiting flows, soonest first. @default 'newest' */
   readonly order?: ListOrder;
   /** @default 50 */

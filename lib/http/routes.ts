@@ -22,7 +22,7 @@ export const ROUTES = {
     method: 'GET',
     path: '/flows/{choice}',
     access: 'read',
-    query: ['status', 'tag', 'scan', 'waitingFor', 'order', 'limit', 'cursor', 'expand'],
+    query: ['status', 'tag', 'scan', 'waitingFor', 'hookFailed', 'order', 'limit', 'cursor', 'expand'],
   },
   start: { method: 'PUT', path: '/flows/{choice}/{id}', access: 'start' },
   send: {

@@ -7,7 +7,14 @@ export const FROM = 'expenses@example.com';
 export const [ANN, BOB] = ['ann@example.com', 'bob@example.com'];
 
 /** Starts the flow e-1, which mails its approvers when asked and after two days, and the employee at the end. */
-export async function askApprovers({ input = {}, page = {}, ask = {}, tell = {}, setup = undefined } = {}) {
+export async function askApprovers({
+  input = {},
+  page = {},
+  ask = {},
+  tell = {},
+  setup = undefined,
+  retention = undefined,
+} = {}) {
   const expense = defineChoice({
     name: 'expense',
     input: z.looseObject({}),
@@ -25,7 +32,7 @@ export async function askApprovers({ input = {}, page = {}, ask = {}, tell = {},
     ask: email({ from: FROM, ...ask }),
     tell: email({ from: FROM, to: ({ input }) => input.employee, ...tell }),
   });
-  const kit = await kitFor(steps, { now: '2027-03-01T09:00:00Z', setup });
+  const kit = await kitFor(steps, { now: '2027-03-01T09:00:00Z', setup, retention });
   const expenses = kit.connect(expense);
   const claim = {
     approvers: [ANN, BOB],

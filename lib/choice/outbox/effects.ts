@@ -4,7 +4,7 @@ import { type Flow, type FlowRecord, refOf } from '../state/flow.ts';
 import { type Item, isSuperseded } from '../state/items.ts';
 import type { Job } from '../state/job.ts';
 import { decisionOf, type Round } from '../state/round.ts';
-import { CHILD_TURN } from '../state/step-run.ts';
+import { CHILD_TURN, MARK_TURN } from '../state/step-run.ts';
 import { winnerView } from '../views/flow-view.ts';
 import { responsesOf, responseView } from '../views/panel-view.ts';
 import { currentRun, type RoundChange, roundChanges } from './changes.ts';
@@ -27,7 +27,8 @@ export function effectsOf(replaced: Item | undefined, after: Item): Effects {
   const is = jobsFor(after);
   // Whoever claims a step holds a message already, which comes back if the process dies.
   const claimedKind = currentRun(after)?.status === 'running' && (after.kind === 'hook' ? 'hook' : 'step');
-  const alongside = after.kind === 'flow' ? followUps(before as FlowRecord | undefined, after) : [];
+  const alongside =
+    after.kind === 'flow' ? followUps(before as FlowRecord | undefined, after) : markJobs(before, after);
   return {
     started: [...without(is, was).filter(({ kind }) => kind !== claimedKind), ...alongside],
     // The retry that a claim takes up is due already, and has no schedule.
@@ -68,6 +69,12 @@ function followUps(before: FlowRecord | undefined, flow: FlowRecord): Job[] {
       jobs.push({ ...refOf(flow), kind: 'settle', eventId });
   }
   return jobs;
+}
+
+function markJobs(before: Item | undefined, after: Item): Job[] {
+  const isFailed = (item: Item | undefined): boolean => currentRun(item)?.status === 'failed';
+  if (after.kind !== 'hook' || isFailed(before) === isFailed(after)) return [];
+  return [{ ...refOf(after), kind: 'hook', hook: after.hook, turn: MARK_TURN }];
 }
 
 function announcement(flow: Flow, { round, happened, outcome }: RoundChange): Job {

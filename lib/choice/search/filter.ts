@@ -9,9 +9,12 @@ export interface Filter {
   readonly tag?: Tag;
   /** A recipient who has not answered. */
   readonly waitingFor?: string;
+  readonly hookFailed?: boolean;
 }
 
-export function passes({ round }: Flow, { status, tag, waitingFor }: Filter): boolean {
+export function passes(flow: Flow, { status, tag, waitingFor, hookFailed }: Filter): boolean {
+  const { round } = flow;
+  if (hookFailed !== undefined && hookFailed !== Boolean(flow.hookFailed)) return false;
   if (status && round.status !== status) return false;
   if (tag && round.tags?.[tag.key] !== tag.value) return false;
   if (waitingFor === undefined) return true;

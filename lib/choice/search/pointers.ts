@@ -14,15 +14,19 @@ export interface PointerKey {
   readonly isSpread?: boolean;
 }
 
-/** An item that leads from a tag, a recipient or an ancestor to a flow. Jobs write and remove it, so it may lag. */
+/** An item that leads from a tag, a recipient, an ancestor or a failed hook to a flow. Jobs write and remove it, so it may lag. */
 export interface Pointer extends FlowRef, PointerKey {
   readonly kind: 'pointer';
   readonly startedAtMs: number;
 }
 
 /** The key of the pointers that narrow this search, if any do. A recipient's are the fewer, since they go with the wait. */
-export function pointerKeyOf(choice: string, { tag, waitingFor }: Filter): PointerKey | undefined {
+export function pointerKeyOf(
+  choice: string,
+  { tag, waitingFor, hookFailed }: Filter,
+): PointerKey | undefined {
   if (waitingFor !== undefined) return { key: digest(recipientTerm(choice, waitingFor)) };
+  if (hookFailed) return { key: digest(hookFailedTerm(choice)) };
   return tag && { key: digest(tagTerm(choice, tag.key, tag.value)), isSpread: true };
 }
 
@@ -55,12 +59,13 @@ export function pointerJobs(before: FlowRecord | undefined, after: FlowRecord | 
 }
 
 // One who has answered keeps their pointer until the round is decided, so that an answer costs no further write.
-function termsOf({ choice, round, ancestors = [] }: Flow): string[] {
+function termsOf({ choice, round, ancestors = [], hookFailed }: Flow): string[] {
   const asked = round.status === 'waiting' ? (round.panel?.recipients ?? []) : [];
   return [
     ...Object.entries(round.tags ?? {}).map(([key, value]) => tagTerm(choice, key, value)),
     ...asked.map(({ name }) => recipientTerm(choice, name)),
     ...ancestors.map(ancestorTerm),
+    ...(hookFailed ? [hookFailedTerm(choice)] : []),
   ];
 }
 
@@ -70,6 +75,10 @@ function tagTerm(choice: string, key: string, value: string): string {
 
 function recipientTerm(choice: string, name: string): string {
   return `recipient:${choice}:${recipientKey(name)}`;
+}
+
+function hookFailedTerm(choice: string): string {
+  return `hook-failed:${choice}`;
 }
 
 function ancestorTerm(mark: string): string {

@@ -47,6 +47,8 @@ export interface Stub extends Versioned {
   readonly vacancies?: number;
   /** The history holds events from outside this round, so no event may win without a look at it. */
   readonly hasHistory?: true;
+  /** One of its hooks stands failed. A job copies this from the hooks' items, so it may lag. */
+  readonly hookFailed?: true;
 }
 
 export interface Flow extends Omit<Stub, 'round'> {

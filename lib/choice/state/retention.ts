@@ -57,6 +57,8 @@ function retainedFromMs(item: Item, nowMs: number): number | undefined {
       if (isKeptForSteps(item)) return undefined;
       return isOpen(item) ? Math.max(nowMs, item.heldUntilMs ?? 0) : nowMs;
     case 'hook':
+      // A failed one is swept with its flow. No sweep takes a missed event's, so that has a retention of its own.
+      if (item.run.status === 'failed' && item.hook.cause !== 'missed') return undefined;
       return isClosed(item.run.status) ? nowMs : undefined;
     default:
       return nowMs;

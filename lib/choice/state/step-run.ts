@@ -67,6 +67,9 @@ export const NEW_RUN: PendingRun = { status: 'pending', attempts: 0 };
 /** The turn of a job that looks at a child flow, and makes no attempt. */
 export const CHILD_TURN = 0;
 
+/** The turn of a hook's job that brings the record's `hookFailed` up to date. To 0.2.0 it is a stale job, and harmless. */
+export const MARK_TURN = -1;
+
 export const LOST_PROCESS: Failure = { error: 'The process ended before the step did.' };
 
 /** Which attempt a job must be for. A claim does not change it, so the job's message still counts if the process dies. */

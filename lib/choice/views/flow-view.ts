@@ -55,6 +55,8 @@ export interface FlowView extends FlowRef, PanelView {
   /** Why the flow has failed, if no step did. */
   readonly error?: string;
   readonly ending?: true;
+  /** One of its hooks has failed, as when a mail bounced. It may lag a moment behind `hooks`. */
+  readonly hookFailed?: true;
   /** A child has one of these two: the first if that flow waits for it. */
   readonly parent?: FlowRef;
   readonly startedBy?: FlowRef;
@@ -71,6 +73,7 @@ export function flowView({
   previousOutcome,
   parent,
   startedBy,
+  hookFailed,
 }: Flow): FlowView {
   const failure = round.status === 'failed' ? failureOf(round) : undefined;
   return {
@@ -93,6 +96,7 @@ export function flowView({
     completedAt: round.status === 'completed' ? isoTime(round.completedAtMs) : undefined,
     error: failure?.step ? undefined : failure?.error,
     ending: round.ending,
+    hookFailed,
     parent: parent && { choice: parent.choice, id: parent.id },
     startedBy,
   };

@@ -70,6 +70,7 @@ export function addReadingVerbs(program: Command, screen: Screen): void {
     .addOption(new Option('--status <status>', 'only flows in this state').choices(STATUSES))
     .addOption(tagOption('only flows with this tag'))
     .option('--waiting-for <name>', 'only flows that wait for an answer from this recipient', parseNotEmpty)
+    .option('--hook-failed', 'only flows with a hook that has failed, such as a mail that bounced')
     .addOption(
       new Option('--order <order>', 'deadline lists the waiting flows, soonest first')
         .choices(LIST_ORDERS)

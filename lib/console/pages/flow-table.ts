@@ -12,7 +12,7 @@ export function flowTable(flows: readonly FlowView[], nowMs: number): Html {
     const aside = parent ? `${parent.choice}, ${shortId(id)}` : round > 1 && `round ${round}`;
     return html`<tr data-key="${id}">
 <th scope="row"><a href="${flowPath(flow)}"><bdi>${nameOf(flow)}</bdi></a> ${aside && html`<small>${aside}</small> `}${tagLinks(flow)}</th>
-<td>${badge(status)} ${progress(flow)}</td>
+<td>${badge(status)} ${flow.hookFailed && html`<span class="badge bad">hook failed</span> `}${progress(flow)}</td>
 <td title="${deadline}">${timeLeftTag(flow, nowMs)}</td>
 <td class="wide soft">${timeTag(startedAt)}</td></tr>`;
   });

@@ -12,7 +12,9 @@ import { layout } from './layout.ts';
 import { banner, tab, timeTag } from './parts.ts';
 import { metricTiles } from './tiles.ts';
 
-export type Filters = Readonly<Partial<Record<'status' | 'tag' | 'waitingFor' | 'order', string>>>;
+export type Filters = Readonly<
+  Partial<Record<'status' | 'tag' | 'waitingFor' | 'hookFailed' | 'order', string>>
+>;
 
 interface Listing {
   readonly name: string;
@@ -47,7 +49,7 @@ export function listPage(listing: Listing): Response {
 ${!isDeployed && banner(NOT_DEPLOYED)}
 <section class="card" id="flows" aria-label="Flows">
 <div class="bar">${statusTabs(listing)}${searchForm(listing)}</div>
-<div class="bar">${orderTabs(listing)}${filterChips(listing)}</div>
+<div class="bar">${orderTabs(listing)}${hookToggle(listing)}${filterChips(listing)}</div>
 ${isRefused ? banner({ tone: 'bad', title: 'Refused', text: page.message }) : flows(listing, page)}
 </section>
 <p class="soft">${counts ? html`The counts are from ${timeTag(counts.at)}.` : 'The counts cannot be read just now.'}</p>
@@ -56,19 +58,19 @@ ${rates ? metricTiles(rates) : html`<p class="soft">The rates cannot be read jus
 }
 
 function statusTabs({ name, filters, summary }: Listing): Html {
-  const { status, order, tag, waitingFor } = filters;
+  const { status, order, tag, waitingFor, hookFailed } = filters;
   // Only a flow that waits has a deadline ahead, or someone to wait for.
   const ofWaiting = { order, waitingFor };
   const current = order === 'deadline' || waitingFor ? 'waiting' : status;
   // They cover the whole choice, and would mislead beside a search.
-  const counts = tag || waitingFor ? undefined : summary.counts?.value;
+  const counts = tag || waitingFor || hookFailed ? undefined : summary.counts?.value;
   const countOf = (one: Status): Content =>
     counts &&
     html` <span class="count ${one === 'failed' && counts[one].count > 0 && 'bad'}">${counts[one].count.toLocaleString('en')}${counts[one].more && '+'}</span>`;
   const tabs = [undefined, ...STATUSES].map((one) =>
     tab(
       html`${one ?? 'all'}${one && countOf(one)}`,
-      choicePath(name, { status: one, tag, ...(one === 'waiting' && ofWaiting) }),
+      choicePath(name, { status: one, tag, hookFailed, ...(one === 'waiting' && ofWaiting) }),
       one === current,
     ),
   );
@@ -82,6 +84,12 @@ function orderTabs({ name, filters }: Listing): Html {
     tab('Due first', choicePath(name, { ...filters, status: undefined, order: 'deadline' }), isByDeadline),
   ];
   return html`<nav aria-label="Order">${tabs}</nav>`;
+}
+
+function hookToggle({ name, filters }: Listing): Html {
+  const isOn = filters.hookFailed === 'true';
+  const path = choicePath(name, { ...filters, hookFailed: isOn ? undefined : 'true' });
+  return html`<nav aria-label="Hooks">${tab('Hook failed', path, isOn)}</nav>`;
 }
 
 function searchForm({ name, filters }: Listing): Html {

@@ -4,17 +4,19 @@ import { Known } from '../../choice/moves/known.ts';
 import { refOf } from '../../choice/state/flow.ts';
 import type { HookJob } from '../../choice/state/job.ts';
 import { hookKey } from '../../choice/state/keys.ts';
-import { succeed } from '../../choice/state/step-run.ts';
+import { MARK_TURN, succeed } from '../../choice/state/step-run.ts';
 import { eventView, winnerView } from '../../choice/views/flow-view.ts';
 import { linksOf } from '../../choice/views/links.ts';
 import { panelView } from '../../choice/views/panel-view.ts';
 import { isoTime } from '../../input/time.ts';
 import { drive } from '../drive.ts';
+import { syncHookMark } from '../search/sync-hook-mark.ts';
 import { callStep, failAttempt, type Task } from './attempt.ts';
 import { invocationOf, type Worker } from './worker.ts';
 
 /** Makes one attempt at a step outside the branch. */
 export async function runHook(worker: Worker, job: HookJob): Promise<'done' | 'busy' | 'exhausted'> {
+  if (job.turn === MARK_TURN) return syncHookMark(worker, job).then(() => 'done');
   const { round, step, cause } = job.hook;
   const key = hookKey(job, job.hook);
   const found = await worker.store.load(job, 'hook', key);

@@ -57,6 +57,11 @@ export const list: Describe = perChoice((scope) => {
       query('scan', { type: 'boolean' }, "Reads every flow, and judges the tag by today's definition."),
       query('waitingFor', TEXT, 'Only flows that wait for an answer from this recipient.'),
       query(
+        'hookFailed',
+        { type: 'boolean' },
+        'Only flows with a hook that has failed, or only those without.',
+      ),
+      query(
         'order',
         enumOf(LIST_ORDERS),
         'The newest first, by default, or waiting flows by their deadline.',

@@ -49,6 +49,7 @@ export const STANDING: Fields<
   completedAt: optional(TIME),
   error: optional(TEXT),
   ending: optional(TRUE),
+  hookFailed: optional(TRUE),
   parent: optional(objectOf<FlowRef>(FLOW_REF)),
   startedBy: optional(objectOf<FlowRef>(FLOW_REF)),
 };
