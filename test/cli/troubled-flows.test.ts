@@ -1,3 +1,4 @@
+import { defineChoice, FinalError, implement } from 'deferred-choice';
 import { expect, test } from 'vitest';
 import offerSteps from '../../examples/offer/steps.ts';
 import { CALLER, fetchWithCaller, notices, rota } from '../support/troubled.ts';
@@ -102,4 +103,25 @@ test('a flow of a choice that is no longer deployed is listed, says why it faile
   });
   expect((await text('list', 'rota')).stdout).toMatch(/r-1 +failed/);
   for (const verb of ['cancel', 'retry', 'wait']) expect((await text(verb, 'rota', 'r-1')).code).toBe(0);
+});
+
+test('list marks a flow whose hook has failed, and --hook-failed gives only those', async () => {
+  const poll = defineChoice({
+    name: 'poll',
+    channels: [{ name: 'vote', steps: [] }],
+    timeout: { after: '1 day', steps: [] },
+    onArmed: 'ask',
+  });
+  const ask = ({ id }) => {
+    if (id === 'p-bad') throw new FinalError('No such person.');
+  };
+  const world = await startWorld(implement(poll, { ask }));
+  const { text } = cliFor(world);
+  await Promise.all([world.start('poll/p-good'), world.start('poll/p-bad')]);
+  await world.idle();
+
+  const { stdout } = await text('list', 'poll', '--hook-failed');
+  expect(stdout).toMatch(/p-bad +waiting, hook failed/);
+  expect(stdout).not.toContain('p-good');
+  expect((await text('list', 'poll')).stdout).toMatch(/p-good +waiting +1/);
 });

@@ -4,11 +4,11 @@ import { type Flow, type FlowRecord, refOf } from '../state/flow.ts';
 import { type Item, isSuperseded } from '../state/items.ts';
 import type { Job } from '../state/job.ts';
 import { decisionOf, type Round } from '../state/round.ts';
-import { CHILD_TURN, MARK_TURN } from '../state/step-run.ts';
+import { CHILD_TURN } from '../state/step-run.ts';
 import { winnerView } from '../views/flow-view.ts';
 import { responsesOf, responseView } from '../views/panel-view.ts';
 import { currentRun, type RoundChange, roundChanges } from './changes.ts';
-import { jobsFor } from './jobs.ts';
+import { jobsFor, markJob } from './jobs.ts';
 import { type Notice, noticesOf } from './notices.ts';
 
 /** All that follows from one write. */
@@ -74,7 +74,7 @@ function followUps(before: FlowRecord | undefined, flow: FlowRecord): Job[] {
 function markJobs(before: Item | undefined, after: Item): Job[] {
   const isFailed = (item: Item | undefined): boolean => currentRun(item)?.status === 'failed';
   if (after.kind !== 'hook' || isFailed(before) === isFailed(after)) return [];
-  return [{ ...refOf(after), kind: 'hook', hook: after.hook, turn: MARK_TURN }];
+  return [markJob(after)];
 }
 
 function announcement(flow: Flow, { round, happened, outcome }: RoundChange): Job {

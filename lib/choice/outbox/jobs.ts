@@ -7,7 +7,7 @@ import { type Entry, type Hook, type HookRun, type Item, isMiss } from '../state
 import type { HookJob, Job, SettleJob, StepJob, SweepJob, TimerJob } from '../state/job.ts';
 import { isChannel } from '../state/plan.ts';
 import { isClosed, type Round, type WaitingRound } from '../state/round.ts';
-import { type StepRun, turnOf } from '../state/step-run.ts';
+import { MARK_TURN, type StepRun, turnOf } from '../state/step-run.ts';
 import { firstLookAtMs, LANDING_TIME_MS } from '../state/timing.ts';
 
 // Longer than any tie window, so a handler that is still running has recorded its event's result by then.
@@ -101,6 +101,10 @@ function hookJobs(item: HookRun): Job[] {
   const { hook, run } = item;
   if (isClosed(run.status)) return seatReminders(item).map((each) => firstTurn(refOf(item), each));
   return [{ ...refOf(item), kind: 'hook', hook, ...turnAndTime(run) }];
+}
+
+export function markJob(item: HookRun): HookJob {
+  return { ...refOf(item), kind: 'hook', turn: MARK_TURN, hook: item.hook };
 }
 
 function firstTurn(ref: FlowRef, hook: Hook): HookJob {
