@@ -59,7 +59,8 @@ export function* advanceHook(invocation: HookInvocation): Moves<HookAnswer> {
   }
   if (run.status === 'pending' && run.isPostponed && (yield* hasTimedOut(job))) {
     const error = `The round timed out while the step was put off. ${run.error}`;
-    return yield* record(item, fail(run, { error }, undefined, yield* now()));
+    // It takes the job's turn, or the job's dead letter would be stale when it is redriven.
+    return yield* record(item, fail({ ...run, attempts: job.turn }, { error }, undefined, yield* now()));
   }
 
   const subject = yield* subjectOf(hook);
