@@ -188,6 +188,12 @@ const BY_RULE: Record<RuleName, Record<string, Planted>> = {
       "if (job.kind === 'step') continue; if (!key) jobs.push(job);",
     ],
     'retry-gives-one-attempt': ['had attempts left', 'choice/state/step-run', ', forgiven: run.attempts', ''],
+    'retry-later-uses-an-attempt': [
+      'had attempts left',
+      'choice/state/step-run',
+      'forgiven: forgiven + 1,',
+      '',
+    ],
     'missing-child-taken-for-open': [
       'after a retry',
       'choice/branch/children',

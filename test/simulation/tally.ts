@@ -119,6 +119,7 @@ export const FAULTS = [
   'channel renamed without formerly',
   'step missing after a deploy',
   'step threw',
+  'step put itself off',
   'step hung',
   'step killed its process',
 ] as const;

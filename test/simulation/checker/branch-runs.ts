@@ -116,7 +116,8 @@ function checkBranch(story: Story, round: RoundStory, broken: (how: string) => v
     const before = failures[index - 1];
     const forgiven = before?.round.stepsBegun === is.stepsBegun ? before.round.attempts : 0;
     const lastRun = runs.findLast((run) => (before?.place ?? -1) < run.place && run.place < place);
-    if (lastRun && endOf(story, lastRun)?.how === 'threw' && is.attempts - forgiven < history.attemptsPerStep)
+    const how = lastRun && endOf(story, lastRun)?.how;
+    if (lastRun && (how === 'threw' || how === 'put off') && is.attempts - forgiven < history.attemptsPerStep)
       broken(`Round ${number} failed while ${lastRun.step} had attempts left.`);
   }
 

@@ -193,6 +193,7 @@ interface Facts {
   record: Written & {
     readonly round?: Round;
     readonly ancestors?: readonly string[];
+    readonly hookFailed?: true;
     /** Retention has removed the record, which ends this use of the id. */
     readonly isRemoval?: true;
     /** Of a tombstone. */
@@ -252,7 +253,7 @@ interface Facts {
   ended: {
     readonly key: string;
     readonly attempt: number;
-    readonly how: 'returned' | 'threw' | 'gave up';
+    readonly how: 'returned' | 'threw' | 'put off' | 'gave up';
     readonly outcome?: string;
   };
   logged: {

@@ -9,15 +9,17 @@ export function pointerKey(term: string): string {
   return keys.get(term) as string;
 }
 
-/** A record that has stood for a while has a pointer for each tag and ancestor and, while it waits, for each recipient. */
+/** A record that has stood for a while has a pointer for each tag and ancestor, for its mark of a failed hook and, while it waits, for each recipient. */
 export const pointersFollow: Rule = (story, broken) => {
   const { history, facts, all } = story;
-  for (const [index, { round, ancestors = [], atMs }] of all.record.entries()) {
+  const [choice] = story.flow.split('/');
+  for (const [index, { round, ancestors = [], hookFailed, atMs }] of all.record.entries()) {
     const next = all.record[index + 1];
     if (next && (!isOverdue(history, atMs, next.atMs) || isStranded(facts))) continue;
     const changes = lastChanges(story, next?.place ?? Infinity);
     const terms = [
-      ...termsOf(story.flow.split('/')[0], round),
+      ...termsOf(choice, round),
+      ...(round && hookFailed ? [`hook-failed:${choice}`] : []),
       ...ancestors.map((mark) => `ancestor:${mark}`),
     ];
     for (const term of terms) {

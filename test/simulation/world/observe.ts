@@ -51,6 +51,7 @@ export function observe(
     erasedAtMs: state.erased?.atMs,
     holds: state.holds,
     ancestors: state.ancestors,
+    hookFailed: state.hookFailed,
     call,
     expiresAtMs,
     unrelayed,
@@ -88,7 +89,11 @@ interface StoredFlow {
     readonly moved?: { readonly count: number };
     readonly candidate?: { readonly event: StoredEvent; readonly winsAtMs: number };
     readonly looks?: { readonly nextAtMs: number };
-    readonly runs?: readonly { readonly attempts: number; readonly childId?: string }[];
+    readonly runs?: readonly {
+      readonly attempts: number;
+      readonly postponed?: number;
+      readonly childId?: string;
+    }[];
   };
 }
 
@@ -115,7 +120,7 @@ function roundIn({ round, previousOutcome }: StoredFlow, item: Attributes, was: 
     ending,
     childId: runs.at(-1)?.childId,
     stepsBegun: runs.length,
-    attempts: runs.at(-1)?.attempts ?? 0,
+    attempts: (runs.at(-1)?.attempts ?? 0) - (runs.at(-1)?.postponed ?? 0),
     outcome,
     previousOutcome,
   };

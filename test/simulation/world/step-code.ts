@@ -1,5 +1,6 @@
 import type { CommonContext } from '../../../lib/choice/implementation/step-context.ts';
-import { endBranch, FinalError } from '../../../lib/choice/implementation/step-endings.ts';
+import { endBranch, FinalError, RetryLater } from '../../../lib/choice/implementation/step-endings.ts';
+import { ORIGIN, type StepOrigin } from '../../../lib/choice/implementation/step-origin.ts';
 import { isRefusal } from '../../../lib/input/refusal.ts';
 import type { FactOf } from '../checker/history.ts';
 import { Invocation } from '../runtime/invocation.ts';
@@ -12,6 +13,7 @@ import { refOf } from './requests.ts';
 import type { Senders } from './senders.ts';
 
 interface Context extends CommonContext {
+  readonly [ORIGIN]: StepOrigin;
   readonly round: number | null;
   readonly winner?: { readonly channel: string; readonly eventId: string | null; readonly via?: string };
   readonly event?: {
@@ -53,7 +55,9 @@ export function stepCode(world: World, senders: Senders, targets: readonly strin
 
   return (choice, entry) => async (context: Context) => {
     const step = typeof entry === 'string' ? entry : entry.name;
-    const { key, attempt, outputs, deadline, pageUrl, links, recipient, responses } = context;
+    const { key, outputs, deadline, pageUrl, links, recipient, responses } = context;
+    // The context's `attempt` is the same after a RetryLater, so it cannot tell two calls apart.
+    const attempt = context[ORIGIN].source.turn;
     const flow = `${choice}/${context.id}`;
     const invocation = Invocation.current;
     const hook = HOOKS[step];
@@ -103,6 +107,12 @@ export function stepCode(world: World, senders: Senders, targets: readonly strin
       await invocation.delay(1);
       await sendFromStep(world, context, random.pick(targets), 'overrun').catch(() => undefined);
       return never();
+    }
+    if (world.strikes('step put itself off', ailing.has(key) ? 0.15 : 0.03, flow)) {
+      ailing.add(key);
+      end('put off');
+      // The longest needs a schedule.
+      throw new RetryLater({ after: random.pick(['1 s', '40 s', '20 min'] as const) });
     }
     // With a retention, a child that fails may be retried alone, and be gone before its parent is retried.
     const isFrail = choice === 'child' && world.retentionMs;
