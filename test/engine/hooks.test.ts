@@ -1,4 +1,4 @@
-import { defineChoice, implement } from 'deferred-choice';
+import { defineChoice, implement, RetryLater } from 'deferred-choice';
 import { expect, test } from 'vitest';
 import { inject, isAction, loseReply, queued, refuse, sendTo } from '../support/faults.ts';
 import { HOUR, MINUTE, startWorld, TIMER_LAG } from '../support/world.ts';
@@ -133,4 +133,18 @@ test("where no flow exists, a queued event is stored and missed, and a caller's 
   expect((await world.start(FLOW)).status).toBe(201);
   expect((await world.alert('page', 'queued')).body.verdict).toBe('unmatched');
   expect((await world.alert('page', 'called')).body.verdict).toBe('won');
+});
+
+test('a hook that was still put off at the timeout runs again when redriven', async () => {
+  const world = await startWatch(({ calls }) => {
+    if (calls.length === 1) throw new RetryLater({ after: '2 hours' });
+  });
+  await world.start('watch/w-1', { timeout: '1 min' });
+  await world.pass(HOUR);
+
+  const [letter] = world.aws.messages(world.resources.deadLetters.steps);
+  await sendTo(world, 'steps', letter.body);
+  await world.pass(MINUTE);
+
+  expect(world.calls).toHaveLength(2);
 });

@@ -1,6 +1,9 @@
+import { defineChoice, FinalError, implement } from 'deferred-choice';
 import { expect, test } from 'vitest';
 import { consoleHandler } from '../../lib/console/index.ts';
 import { ANN, askApprovers, BOB } from '../email/choices.ts';
+import { repairOf } from '../support/repair.ts';
+import { DAY, startWorld } from '../support/world.ts';
 
 async function withBounces(options = {}) {
   const asked = await askApprovers(options);
@@ -39,6 +42,41 @@ test('a failed hook outlasts the retention while its flow waits', async () => {
 
   expect(await found()).toEqual(['e-1']);
   expect((await expenses.get('e-1')).hooks.filter(({ status }) => status === 'failed')).toHaveLength(2);
+});
+
+test('a late bounce does not lengthen the retention of a completed flow', async () => {
+  const { kit, expenses, mailTo } = await askApprovers({ retention: '2 days' });
+  await expenses.skipTimer('e-1');
+  await kit.advance('1 day');
+  await kit.bounce(mailTo(BOB)[0]);
+  await kit.bounce(kit.emails.at(-1));
+  expect(await expenses.get('e-1')).toMatchObject({
+    hookFailed: true,
+    steps: [{ error: expect.any(String) }],
+  });
+
+  await kit.advance('25 hours');
+  expect(await expenses.get('e-1')).toBeUndefined();
+});
+
+test('a repair clears the mark once retention has removed a failed onMissed', async () => {
+  const poll = defineChoice({
+    name: 'poll',
+    channels: [{ name: 'vote', steps: [] }],
+    timeout: { after: '1 year', steps: [] },
+    repeat: true,
+    onMissed: 'note',
+  });
+  const note = () => Promise.reject(new FinalError('No.'));
+  const world = await startWorld(implement(poll, { note }), { retention: '1 day' });
+  await world.enqueue({ choice: 'poll', id: 'p', channel: 'vote', eventId: 'early' });
+  await world.pass(DAY);
+  await world.start('poll/p');
+  await world.pass(22 * DAY);
+  expect((await world.read('poll/p')).hookFailed).toBe(true);
+
+  await repairOf(world);
+  expect((await world.read('poll/p')).hookFailed).toBeUndefined();
 });
 
 test("the console's list has the filter, and marks the row", async () => {

@@ -2,6 +2,7 @@ import { Known } from '../../choice/moves/known.ts';
 import { markHooks } from '../../choice/search/mark-hooks.ts';
 import { birthOf, type FlowRecord, type FlowRef } from '../../choice/state/flow.ts';
 import { belongsTo } from '../../choice/state/items.ts';
+import { RECORD } from '../../choice/state/keys.ts';
 import { drive } from '../drive.ts';
 import { loadRecord } from '../load-record.ts';
 import type { Context, Store } from '../ports.ts';
@@ -13,6 +14,8 @@ export async function syncHookMark(context: Context, ref: FlowRef): Promise<void
     const hasFailed = !flow.erased && (await hasFailedHook(context.store, flow));
     if (hasFailed === Boolean(flow.hookFailed)) return;
     await drive(context, 'worker', new Known(ref, flow), () => markHooks(birthOf(flow), hasFailed));
+    // The write has counted a completed flow's retention from now.
+    if (flow.round?.status === 'completed') await context.store.applyRetention(ref, RECORD);
   }
 }
 
