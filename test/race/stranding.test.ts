@@ -12,7 +12,7 @@ const flowId = () => 'a-1';
 const high = {
   name: 'high',
   payload: SCHEMA,
-  webhook: standardWebhooks({ filter, flowId }),
+  webhook: standardWebhooks({ payload: () => ({}), filter, flowId }),
   eventBridge: { pattern: { source: ['shop'] }, flowId },
   steps: ['one', 'two', childStep('spawn')],
 };
@@ -46,7 +46,11 @@ describe('a waiting flow', () => {
     ['a name', withHigh({ name: 'top' }), ['channel high']],
     ['a schema', withHigh({ payload: undefined }), ['schema high']],
     ['a webhook', withHigh({ webhook: undefined }), ['webhook high']],
-    ["a webhook's routing", withHigh({ webhook: standardWebhooks({ filter }) }), ['endpoint high']],
+    [
+      "a webhook's routing",
+      withHigh({ webhook: standardWebhooks({ payload: () => ({}), filter }) }),
+      ['endpoint high'],
+    ],
     ['a pattern', withHigh({ eventBridge: undefined }), ['eventBridge high']],
     ['repeat', outlines({ repeat: false }), ['repeat ask']],
     ['a step', withHigh({ steps: ['one', childStep('spawn')] }), ['step two']],
@@ -68,7 +72,10 @@ describe('a waiting flow', () => {
     ['formerly', withHigh({ name: 'top', formerly: 'high' })],
     ['a retired channel', withHigh({ retired: true })],
     ['a retired step', outlines({ onArmed: undefined }, ['armed'])],
-    ['another endpoint', withHigh({ webhook: standardWebhooks({ filter, flowId, endpoint: 'shop' }) })],
+    [
+      'another endpoint',
+      withHigh({ webhook: standardWebhooks({ payload: () => ({}), filter, flowId, endpoint: 'shop' }) }),
+    ],
     ['steps that are not known', [{ ...before[0], steps: undefined }, child]],
   ])('loses nothing with %s, and is not even read', (_, after) => {
     expect(lossesOf(waiting, { before, after })).toEqual([]);
