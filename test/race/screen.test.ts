@@ -82,6 +82,13 @@ describe('given a waiting round', () => {
     ]);
   });
 
+  test('when it is won, and a queued event then comes on a newer channel, then that is told the winner', () => {
+    const flow = given();
+    flow.send('high', NOW);
+    flow.deployed = ask({ channels: [{ name: 'new', steps: [] }] });
+    expect(flow.send('new', NOW)).toMatchObject({ reason: 'no-channel', winner: 'high' });
+  });
+
   test('when an id is used for another request, then that is refused, and does not move the first on', () => {
     const flow = given(ask({ tieWindow: '1 s' }));
     const first = flow.sending('low', NOW, { eventId: 'a' });
