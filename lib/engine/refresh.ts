@@ -1,5 +1,5 @@
 import { Known } from '../choice/moves/known.ts';
-import { retag } from '../choice/search/retag.ts';
+import { retag } from '../choice/refresh/retag.ts';
 import type { RefreshJob } from '../choice/state/job.ts';
 import { drive } from './drive.ts';
 import type { Engine } from './ports.ts';

@@ -5,8 +5,8 @@ import { expect, test } from 'vitest';
 import * as z from 'zod';
 import offerSteps from '../../examples/offer/steps.ts';
 import manifest from '../../package.json' with { type: 'json' };
-import { WATCH } from '../engine/watch.ts';
 import { scratchDirectory } from '../support/scratch.ts';
+import { WATCH } from '../support/watch.ts';
 import { startWorld } from '../support/world.ts';
 import { cli, cliFor, serveMock } from './cli.ts';
 

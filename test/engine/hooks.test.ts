@@ -1,9 +1,9 @@
 import { defineChoice, implement, RetryLater } from 'deferred-choice';
 import { expect, test } from 'vitest';
 import { inject, isAction, loseReply, queued, refuse, sendTo } from '../support/faults.ts';
+import { WATCH } from '../support/watch.ts';
 import { HOUR, MINUTE, startWorld, TIMER_LAG } from '../support/world.ts';
 import { FLOW, queuedAlert, startAlerts, writes } from '../webhooks/alerts.ts';
-import { WATCH } from './watch.ts';
 
 const watch = defineChoice({ ...WATCH, onArmed: 'announce' });
 

@@ -1,7 +1,7 @@
 import { defineChoice, implement } from 'deferred-choice';
 import { expect, test } from 'vitest';
+import { WATCH } from '../support/watch.ts';
 import { SECOND, startWorld } from '../support/world.ts';
-import { WATCH } from './watch.ts';
 
 const watch = defineChoice(WATCH);
 

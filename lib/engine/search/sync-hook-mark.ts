@@ -1,5 +1,5 @@
 import { Known } from '../../choice/moves/known.ts';
-import { markHooks } from '../../choice/search/mark-hooks.ts';
+import { markHooks } from '../../choice/refresh/mark-hooks.ts';
 import { birthOf, type FlowRecord, type FlowRef } from '../../choice/state/flow.ts';
 import { belongsTo } from '../../choice/state/items.ts';
 import { RECORD } from '../../choice/state/keys.ts';
