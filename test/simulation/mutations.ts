@@ -101,6 +101,12 @@ const BY_RULE: Record<RuleName, Record<string, Planted>> = {
     ],
   },
   'senders are told the truth': {
+    'retired-channel-unanswerable': [
+      'for no reason',
+      'choice/definition/deployed',
+      'const present = channelNamed(choice?.channels',
+      'const present = channelNamed(choice?.plan.channels',
+    ],
     'holds-cut-short': ['does not bear out', ONCE, 'atMs + plan.holdEarlyMs', 'atMs + plan.holdEarlyMs / 10'],
     'dead-letter-called-late': [
       'where overtaken is true',
@@ -271,6 +277,18 @@ const BY_RULE: Record<RuleName, Record<string, Planted>> = {
       'choice/race/screen',
       "new Refusal('put-off'",
       "new Refusal('unknown'",
+    ],
+    'check-overlooks-channels': [
+      'was not stopped',
+      'choice/deploys/needs',
+      'isWaiting ? plan.channels : []',
+      '[]',
+    ],
+    'retired-channel-in-new-round': [
+      'not deployed',
+      'choice/definition/plan-of',
+      '!definition.channels[index]?.retired',
+      'true',
     ],
     'gone-channel-times-out-in-silence': [
       'could not be answered',

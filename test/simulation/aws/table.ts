@@ -51,6 +51,13 @@ export class Table {
     return { Item: request.ConsistentRead || this.#world.random.chance(0.5) ? last?.after : last?.before };
   }
 
+  /** Every flow's record, as it stands. */
+  records(): Attributes[] {
+    return [...this.#items.values()].flatMap(({ after }) =>
+      after.sk?.S === 'flow' && after.state ? after : [],
+    );
+  }
+
   /** An erasure is the only reader of pointers here, and takes them in any order. */
   query(request: TableRequest, call?: number): Page {
     if (request.IndexName) return this.#queryIndex(request);

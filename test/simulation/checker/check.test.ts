@@ -372,6 +372,10 @@ const BAD = {
     'refused for good (unknown)': { facts: [record(), asked(1, accept), refused(1, 'unknown')], ...DROPPED },
     'gone, without an alarm': { facts: [record(), asked(1, accept), refused(1, 'put-off')], ...DROPPED },
     'accept could not be answered': { facts: [record(), expired(3000)], ...DROPPED },
+    'was not stopped': {
+      facts: [record(), expired(3000)],
+      declared: [version(RULES, { replacedAtMs: 500 })],
+    },
     'armed without it': [record(), rejected({ winner: { ...reject, channel: 'decline' } })],
     'no such step': [...won, began('shipSooner')],
     'stopped working': [

@@ -3,7 +3,9 @@ import { roundsBetween } from './arrival.ts';
 import type { Declared, Round } from './history.ts';
 import { standingOf } from './refusals.ts';
 import {
+  channelOf,
   checks,
+  isUnprotected,
   LONGEST_INVOCATION_MS,
   mayLackDefinition,
   releasesDuring,
@@ -68,10 +70,23 @@ const ofGoneDefinitions: Rule = (story, broken) => {
   }
 };
 
+const ofTheCheck: Rule = (story, broken) => {
+  for (const round of story.rounds.values()) {
+    if (isUnprotected(story, round)) continue;
+    const { number, rules, armed, decided } = round;
+    for (const { replacedAtMs } of story.versions) {
+      if (replacedAtMs <= armed.atMs || replacedAtMs >= (decided?.atMs ?? Infinity)) continue;
+      const next = story.versions.find(({ deployedAtMs }) => deployedAtMs === replacedAtMs);
+      const lost = rules.channels.find(({ name, schema }) => !(schema ? checks : channelOf)(next, name));
+      if (lost) broken(`A deploy was not stopped, though round ${number} waited on ${lost.name}.`);
+    }
+  }
+};
+
 function hasAlarm({ all }: Story, channel: string | undefined): boolean {
   return all.logged.some((log) => log.event === 'definition-gone' && log.channel === channel);
 }
 
 export const deploysLeaveWaits: Rule = (story, broken) => {
-  for (const part of [ofRules, ofGoneDefinitions]) part(story, broken);
+  for (const part of [ofRules, ofGoneDefinitions, ofTheCheck]) part(story, broken);
 };

@@ -50,6 +50,8 @@ export interface Rules {
 export interface Declared {
   readonly name: string;
   readonly rules: Rules;
+  /** In no new round, so not among the rules. */
+  readonly retired?: readonly Channel[];
   readonly timeoutMs: number;
   readonly onMissed?: string;
   readonly recipients?: readonly string[];
@@ -290,6 +292,8 @@ export interface History {
   readonly retentionMs?: number;
   readonly attemptsPerStep: number;
   readonly declared: readonly Deployed[];
+  /** The choices whose flows a deploy was told that it may strand. */
+  readonly abandoned?: readonly string[];
   /** No fault was injected from here on. */
   readonly calmAtMs: number;
   /** When nothing was left to run. Only then did an operator retry flows and redrive jobs. */

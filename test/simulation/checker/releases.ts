@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Deployed, Rules } from './history.ts';
+import type { Channel, Declared, Deployed, Rules } from './history.ts';
 import { channelIn, type Placed, type RoundStory, type Story } from './story.ts';
 
 /** An invocation keeps the release that it began with, for at most this long. */
@@ -29,9 +29,27 @@ export function releasesFor(story: Story, ask: Placed<'asked'>, byMs: number): (
   return releasesDuring(story, ask.atMs - (ask.via === 'step' ? LONGEST_INVOCATION_MS : 0), byMs);
 }
 
-/** Whether these rules give the channel a schema and a webhook, under this name or as one of its former names. */
-export function checks(holder: { readonly rules: Rules } | undefined, channel: string): boolean {
-  return !!holder && !!channelIn(holder.rules, channel)?.schema;
+type Holder = Pick<Declared, 'rules' | 'retired'> | undefined;
+
+/** The channel of a round or a release that has this name, or had it. It may be retired. */
+export function channelOf(holder: Holder, name: string): Channel | undefined {
+  return (
+    holder &&
+    channelIn({ ...holder.rules, channels: [...holder.rules.channels, ...(holder.retired ?? [])] }, name)
+  );
+}
+
+/** Whether the channel has a schema and a webhook there. */
+export function checks(holder: Holder, channel: string): boolean {
+  return !!channelOf(holder, channel)?.schema;
+}
+
+/** Whether the deploy's check did not have to protect the round: it was told not to, or the round came after it. */
+export function isUnprotected({ history, flow, versions }: Story, { armed, rules }: RoundStory): boolean {
+  return (
+    !!history.abandoned?.some((choice) => flow.startsWith(`${choice}/`)) ||
+    versions.some((each) => each.replacedAtMs <= armed.atMs && isDeepStrictEqual(each.rules, rules))
+  );
 }
 
 /** Whether a request may have met a release that lacked a schema and a webhook which another release has. */

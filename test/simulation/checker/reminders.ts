@@ -1,6 +1,6 @@
 import type { Recipient, Reminder } from './history.ts';
 import { isSamePerson, responseOf } from './panel.ts';
-import { releasesDuring } from './releases.ts';
+import { isUnprotected, releasesDuring } from './releases.ts';
 import { isOverdue, isStranded, type Placed, type RoundStory, type Rule, type Story } from './story.ts';
 
 /** The hooks that run only while a round is open: its reminders, and the one for each who is invited. */
@@ -119,10 +119,12 @@ function checkOwed(
     last.round.deadlineMs + history.skewMs,
     recipient ? leftAtMs(round, recipient) : Infinity,
   );
-  const isMissing = releasesDuring(story, dueAtMs, closedAtMs).some(
-    (version) =>
-      version?.rules.onInvited !== step && !version?.rules.reminders?.some((each) => each.step === step),
-  );
+  const isMissing =
+    isUnprotected(story, round) &&
+    releasesDuring(story, dueAtMs, closedAtMs).some(
+      (version) =>
+        version?.rules.onInvited !== step && !version?.rules.reminders?.some((each) => each.step === step),
+    );
   const awaitsRepair = all.stranded.some(
     (hook) => hook.step === step && hook.round === number && (!hook.seat || hook.seat === recipient?.seat),
   );

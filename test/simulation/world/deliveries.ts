@@ -64,7 +64,7 @@ export async function post(
     });
   return replying.then(answersTo, (error) => {
     // A 503 does not say which flow was put off, or whether the other has its event.
-    if (isRefusal(error) && (flows.length > 1 || !isKnown(flows[0]))) return [];
+    if (isRefusal(error) && flows.length > 1) return [];
     throw error;
   });
 }

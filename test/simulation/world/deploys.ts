@@ -1,4 +1,9 @@
+import { decodeItem } from '../../../lib/aws/table/item-format.ts';
+import { choicesAtRisk, lossesOf } from '../../../lib/choice/deploys/needs.ts';
+import { outlinesOf } from '../../../lib/choice/deploys/outline.ts';
+import type { FlowRecord } from '../../../lib/choice/state/flow.ts';
 import type { Declared, Deployed } from '../checker/history.ts';
+import { Random } from '../runtime/random.ts';
 import { CHANNELS, drawChoices, RENAMED } from './choices.ts';
 import { lastRound } from './observe.ts';
 import { releaseOf, type StepCode } from './release.ts';
@@ -11,17 +16,21 @@ interface LastMoment {
   beforeRename(channel: string): void;
 }
 
-/** A deployment's releases: the first, at times a careless second in mid-wait, and then one that makes amends. */
+/** A deployment's releases: the first, at times a second in mid-wait, which has to pass the check, and then one that makes amends. */
 export class Deploys {
   readonly declared: (Deployed & { replacedAtMs: number })[] = [];
+  readonly abandoned: string[] = [];
+  /** The operator's own, so that a seed in which they retire and stop nothing is dealt as without them. */
+  readonly #choosing: Random;
   readonly #stack: Stack;
   readonly #code: StepCode;
   readonly #first: readonly Declared[];
   #second: readonly Declared[] | undefined;
   readonly #lastMoment: LastMoment;
 
-  constructor(stack: Stack, code: StepCode, lastMoment: LastMoment) {
+  constructor(stack: Stack, seed: number, code: StepCode, lastMoment: LastMoment) {
     const { random, timeline, endpoint, childChance } = stack.world;
+    this.#choosing = new Random(-seed);
     this.#stack = stack;
     this.#code = code;
     this.#lastMoment = lastMoment;
@@ -56,15 +65,46 @@ export class Deploys {
         recipients && this.#first.some((old) => old.name === name && old.rules.holdEarlyMs),
     );
     if (isHoldEnding) this.#lastMoment.beforeChange(CHANNELS[0]);
-    this.#second = hasFormerly ? drawn.map(withFormerNames) : drawn;
-    this.#deploy(this.#second, random.chance(0.25) ? [] : this.#first, world.timeline.nowMs);
+    const named = hasFormerly ? drawn.map(withFormerNames) : drawn;
+    // A retired channel may start a child.
+    const isRetiring = removed !== 'child' && this.#choosing.chance(0.25);
+    const second = isRetiring ? named.map((choice) => this.#withRetired(choice)) : named;
+    const retired = random.chance(0.25) ? [] : this.#first;
+    const stranded = this.#check(second, retired);
+    if (stranded.length > 0 && this.#choosing.chance(0.2)) {
+      world.count('deploy stopped');
+      return;
+    }
+    this.abandoned.push(...stranded);
+    this.#second = second;
+    this.#deploy(second, retired, world.timeline.nowMs);
 
+    if (stranded.length > 0) world.count('choice abandoned');
+    if (second.some((choice) => choice.retired?.length)) world.count('channel retired');
     if (flipped) world.count('schema added or removed');
     if (removed) world.count('choice removed');
     if (renamed)
       world.count(hasFormerly ? 'channel renamed with formerly' : 'channel renamed without formerly');
     for (const flow of world.flows.keys())
       if (lastRound(world, flow)?.status === 'waiting') world.count('deploy in mid-wait');
+  }
+
+  /** Keeps the channels that this version has dropped, under any name. */
+  #withRetired(choice: Declared): Declared {
+    const isKept = (old: string): boolean =>
+      choice.rules.channels.some(({ name }) => name === old || name === RENAMED[old]);
+    const { channels = [] } = this.#first.find(({ name }) => name === choice.name)?.rules ?? {};
+    return { ...choice, retired: channels.filter(({ name }) => !isKept(name)) };
+  }
+
+  /** The choices for which the product's check would stop this deploy. */
+  #check(choices: readonly Declared[], retired: readonly Declared[]): string[] {
+    const after = outlinesOf(releaseOf(choices, retired, this.#code));
+    const deploy = { before: outlinesOf(this.#stack.release), after };
+    const flows = this.#stack.table.records().map((item) => decodeItem(item) as FlowRecord);
+    return choicesAtRisk(deploy).filter((choice) =>
+      flows.some((flow) => flow.choice === choice && lossesOf(flow, deploy).length > 0),
+    );
   }
 
   #deploy(choices: readonly Declared[], retired: readonly Declared[], deployedAtMs: number): void {

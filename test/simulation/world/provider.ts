@@ -60,7 +60,7 @@ export function webhookOf(choice: string, { name, formerly = [], endpoint }: Cha
 
 /** Whether this release has a webhook and a rule for the channel, under its present name or a former one. */
 export function listens(catalog: Catalog, choice: string, channel: string): boolean {
-  const channels = catalog.get(choice)?.plan.channels ?? [];
+  const channels = catalog.get(choice)?.channels ?? [];
   return channels.some(
     ({ name, formerly = [], webhook }) => webhook && [name, ...formerly].includes(channel),
   );

@@ -51,7 +51,7 @@ export function releaseOf(
 }
 
 function choiceOf(
-  { name, rules, timeoutMs, onMissed, recipients, quorums, tags }: Declared,
+  { name, rules, retired = [], timeoutMs, onMissed, recipients, quorums, tags }: Declared,
   known: ReadonlyMap<string, Choice>,
 ): Choice {
   const entries = (steps: readonly Step[]): unknown[] =>
@@ -63,15 +63,17 @@ function choiceOf(
     input: noteSchema,
     recipients: recipients && (() => recipients),
     tags: tags && (() => tags),
-    channels: rules.channels.map(({ schema, openToAll, endpoint, ...each }) => ({
-      ...each,
-      quorum: quorums?.[each.name],
-      recipientsOnly: openToAll && false,
-      steps: entries(each.steps),
-      payload: schema && noteSchema,
-      webhook: each.webhook && webhookOf(name, { ...each, endpoint }),
-      eventBridge: each.eventBridge && sourceOf(name, each),
-    })),
+    channels: [...retired.map((each) => ({ ...each, retired: true })), ...rules.channels].map(
+      ({ schema, openToAll, endpoint, ...each }) => ({
+        ...each,
+        quorum: quorums?.[each.name],
+        recipientsOnly: openToAll && false,
+        steps: entries(each.steps),
+        payload: schema && noteSchema,
+        webhook: each.webhook && webhookOf(name, { ...each, endpoint }),
+        eventBridge: each.eventBridge && sourceOf(name, each),
+      }),
+    ),
     timeout: {
       ...rules.timeout,
       steps: entries(rules.timeout.steps),
@@ -93,8 +95,8 @@ function choiceOf(
   } as never);
 }
 
-function stepsOf({ rules, onMissed }: Declared): Step[] {
+function stepsOf({ rules, retired = [], onMissed }: Declared): Step[] {
   const { channels, timeout, onCancel = [], onArmed = [], onInvited = [], reminders = [] } = rules;
   const hooks = [onArmed, onInvited, onMissed ?? [], reminders.map(({ step }) => step)];
-  return [...channels.map(({ steps }) => steps), timeout.steps, onCancel, ...hooks].flat();
+  return [...[...channels, ...retired].map(({ steps }) => steps), timeout.steps, onCancel, ...hooks].flat();
 }

@@ -44,7 +44,7 @@ export async function runSeed(seed: number): Promise<Run> {
   const senders = new Senders(stack);
   const operator = new Operator(stack, senders);
   const flows = Array.from({ length: FLOWS_PER_SEED }, (_, index) => `${random.pick(TOP_CHOICES)}/f${index}`);
-  const deploys = new Deploys(stack, stepCode(world, senders, flows), {
+  const deploys = new Deploys(stack, seed, stepCode(world, senders, flows), {
     beforeChange: (channel) => senders.sendEarly(flows, channel),
     beforeRename: (channel) => senders.deliverTwice(channel),
   });
@@ -63,6 +63,7 @@ export async function runSeed(seed: number): Promise<Run> {
     retentionMs: world.retentionMs,
     attemptsPerStep: ATTEMPTS_PER_STEP,
     declared: deploys.declared,
+    abandoned: deploys.abandoned,
     calmAtMs: world.calmAtMs,
     restedAtMs,
     secrets: /private-|person-\d|\/links\/|"secret"|"token"/i,
