@@ -99,3 +99,17 @@ test("its function stays out of the steps' VPC, from which it might not reach Cl
 test.each(['offer', [{ name: 'offer' }]])('abandon: %j is refused', (abandon) => {
   expect(() => offerStack(() => ({ abandon }))).toThrow('abandon must be a list of the names of choices');
 });
+
+test('choices that an update could not carry to the check are refused at synthesis', () => {
+  const huge = projectOf({
+    'choices.ts': `${IMPORTS}
+      const channels = Array.from({ length: 150 }, (_, at) => ({ name: String(at).padEnd(64, 'x'), steps: [] }));
+      export default ${JSON.stringify(names)}.map((name) => defineChoice({ name, channels, timeout: { after: '1 day', steps: [] } }));`,
+    'steps.ts': `${IMPORTS}
+      import choices from './choices.ts';
+      export default choices.map((choice) => implement(choice, {}));`,
+  });
+  const modules = { choices: join(huge, 'choices.ts'), steps: join(huge, 'steps.ts') };
+
+  expect(() => offerStack(() => modules)).toThrow('take more than 120 KB');
+});
