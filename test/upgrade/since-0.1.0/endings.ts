@@ -3,7 +3,7 @@ import { gets, post, submit, succeeds, wins } from '../acts.ts';
 import { yes } from './states.ts';
 
 const accept = (stack, flow) => stack.send(flow, 'accept', yes, 'e-1');
-const pay = (stack, flow) => deliver(stack, flow, 'paid', yes, 'msg/1');
+const pay = (id) => (stack, flow) => deliver(stack, flow, 'paid', yes, id);
 
 export const ACCEPTED = { outcome: 'accepted', history: ['accept won'], steps: ['reserve 1', 'ship 1'] };
 export const EXPIRED = { outcome: 'expired', history: ['timeout won'], steps: ['expire 1'] };
@@ -26,7 +26,7 @@ export const ENDINGS = {
     steps: [],
     act: wins(submit('reject', {})),
   },
-  'order/webhook': { outcome: 'paid', history: ['paid won'], steps: ['ship 1'], act: wins(pay) },
+  'order/webhook': { outcome: 'paid', history: ['paid won'], steps: ['ship 1'], act: wins(pay('msg/2')) },
   'order/to-cancel': { ...CANCELLED, act: wins(post('cancel')) },
 
   'order/scheduled': { ...EXPIRED, deadline: '2027-01-07T15:00:00.000Z' },
@@ -70,7 +70,12 @@ export const ENDINGS = {
       await gets('lost', true, () => stack.send(flow, 'reject', {}, 'e-2'))(stack, flow);
     },
   },
-  'order/delivered': { outcome: 'paid', history: ['paid won'], steps: [], act: gets('won', true, pay) },
+  'order/delivered': {
+    outcome: 'paid',
+    history: ['paid won'],
+    steps: [],
+    act: gets('won', true, pay('msg/1')),
+  },
   'order/link-used': { ...ACCEPTED, steps: [], act: gets('won', true, submit('accept', yes)) },
   'order/link-expired': {
     ...EXPIRED,
