@@ -96,12 +96,12 @@ describe('in the table of 0.2.0,', () => {
     ]);
   });
 
-  test('nothing outlasts the retention', async () => {
+  test('only the claims of two webhook deliveries outlast the retention', async () => {
     const stack = await upgrade('0.2.0');
     await finish(stack);
 
     await stack.pass(32 * DAY);
 
-    expect(await keysIn(stack)).toEqual([]);
+    expect(await keysIn(stack)).toEqual(Array(2).fill(expect.stringMatching(/^!\w+ claim$/)));
   });
 });
