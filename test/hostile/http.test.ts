@@ -1,5 +1,7 @@
+import { DeleteItemCommand, DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { isClaim } from '../../lib/aws/table/dynamo-claims.ts';
 import { ROUTES } from '../../lib/http/routes.ts';
 import {
   anyJson,
@@ -83,7 +85,7 @@ async function checkRequests(world, requests, numRuns, send, isTaken) {
   });
   await fc.assert(holds, { seed: SEED, numRuns, endOnFailure: true });
   world.expectDiscreetLogs();
-  expect(world.deadLetters()).toEqual([]);
+  expect(world.deadLetters()).toHaveLength(world.logs('refused').length);
   return [...statuses];
 }
 
@@ -159,7 +161,7 @@ test.each(Object.entries(ROUTES))(
 );
 
 test.each(Object.keys(DELIVERIES))(
-  'whatever is signed for %s gets a 200, and what is ignored changes nothing',
+  'whatever is signed for %s gets a 200, and what is ignored changes no flow',
   async (channel) => {
     const world = await startTarget();
     const { sign, bodyWith } = DELIVERIES[channel];
@@ -176,9 +178,14 @@ test.each(Object.keys(DELIVERIES))(
           clean.slice(index + member.length),
       );
     const challenge = anyJson.map((value) => `{"type":"url_verification","challenge":${value}}`);
-    const send = ({ flow }, content) => {
+    const client = new DynamoDBClient(world.aws.clientConfig);
+    const send = async ({ flow }, content) => {
       const { body, headers } = sign(content.toWellFormed());
-      return world.request('POST', `/hooks/${flow}/${channel}`, body, headers);
+      const answer = await world.request('POST', `/hooks/${flow}/${channel}`, body, headers);
+      // Most of these share an event id, and its claim would keep them from the next flow's schema.
+      for (const { pk, sk } of (await world.table()).filter(isClaim))
+        await client.send(new DeleteItemCommand({ TableName: world.resources.table, Key: { pk, sk } }));
+      return answer;
     };
 
     const contents = fc.oneof(bodyText, challenge, withOneValueChanged, withOneValueChanged);

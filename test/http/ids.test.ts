@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isId } from '../../lib/input/id.ts';
 import { readSpelling, spellId } from '../../lib/input/id-spelling.ts';
-import { DAY } from '../support/world.ts';
+import { DAY, TIMER_LAG } from '../support/world.ts';
 import { startWorld } from './described-world.ts';
 
 const invoice = defineChoice({
@@ -39,7 +39,7 @@ test('an id of any text names its own flow in the client, links, lists, steps an
   }
   await world.idle();
   expect(world.aws.schedules().filter((schedule) => JSON.stringify(schedule).includes('<aws.'))).toEqual([]);
-  await world.pass(DAY + 5000);
+  await world.pass(DAY + TIMER_LAG);
 
   const all = IDS.flatMap((id) => [id, `${id.slice(0, 100)} unpaid`]).sort();
   expect(seen.sort()).toEqual(all);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { FORMAT } from '../../lib/aws/table/attributes.ts';
+import { isClaim } from '../../lib/aws/table/dynamo-claims.ts';
 import { decodeItem } from '../../lib/aws/table/item-format.ts';
 import { jobsFor } from '../../lib/choice/outbox/jobs.ts';
 import { consoleHandler } from '../../lib/console/index.ts';
@@ -42,7 +43,7 @@ test('every route refuses a flow of a later format by name, and leaves it as it 
     if (!['showLink', 'peekLink'].includes(name)) expect(answer.body.detail, name).toMatch(CAUSE);
   }
 
-  expect(await world.table()).toEqual(before);
+  expect((await world.table()).filter((item) => !isClaim(item))).toEqual(before);
 });
 
 test('start-up, repair and the queues leave every state of a later format as it is', async () => {
