@@ -1,7 +1,7 @@
 import type { WebhookPorts } from '../engine/ports.ts';
 import { HURRIED } from './client-settings.ts';
 import { deliveryLetter } from './queues/delivery-letter.ts';
-import { deadLetterSender, MAX_MESSAGE_BYTES, type SendDeadLetter } from './queues/send-dead-letter.ts';
+import { deadLetterSender, MAX_MESSAGE_BYTES } from './queues/send-dead-letter.ts';
 import type { Runtime } from './runtime.ts';
 import { telemetryFor } from './telemetry/telemetry.ts';
 import { webhookSecrets } from './webhook-secrets.ts';
@@ -10,8 +10,7 @@ import { webhookSecrets } from './webhook-secrets.ts';
 const MAX_LETTER_BYTES = MAX_MESSAGE_BYTES - 4096;
 
 export function webhookPorts(runtime: Runtime): WebhookPorts {
-  // Made when first needed, which most processes never see.
-  let sendDeadLetter: SendDeadLetter | undefined;
+  const sendDeadLetter = deadLetterSender(runtime, telemetryFor(runtime), HURRIED);
   return {
     secrets: webhookSecrets(runtime),
     async keep(refused, reason): Promise<void> {
@@ -20,7 +19,6 @@ export function webhookPorts(runtime: Runtime): WebhookPorts {
         throw new Error(
           'A refused delivery is too large for a dead letter, so its provider has to send it again.',
         );
-      sendDeadLetter ??= deadLetterSender(runtime, telemetryFor(runtime), HURRIED);
       await sendDeadLetter({ body, reason, logged: { reason } });
     },
   };

@@ -127,7 +127,7 @@ test.each(Object.entries(ROUTES))(
       const { channel } = request;
       const token = links[channel]?.slice(-32);
       const values = { choice: 'target', id: name === 'start' ? `new-${id}` : id, round: 1, channel, token };
-      const segments = path.replace(/{(\w+)\+?}/g, (_, key) => values[key] ?? '').split('/');
+      const segments = path.replace(/{(\w+)\+?}/g, (_, key) => values[key] ?? 'tail').split('/');
       if (request.bend) segments[1 + (request.bend[0] % (segments.length - 1))] = request.bend[1];
       // An unknown parameter is refused before all else, so only a request that is bent anyway has any.
       const parameters = given(request.query).filter(([key]) => request.bend || known.includes(key));

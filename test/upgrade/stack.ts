@@ -1,7 +1,7 @@
 import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { VARIABLES } from '../../lib/aws/environment.ts';
 import { RELAY_FILTERS } from '../../lib/aws/table/table-schema.ts';
-import { FUNCTIONS, stepTimes } from '../../lib/aws/topology.ts';
+import { DELIVERY_REPLAYER, FUNCTIONS, stepTimes } from '../../lib/aws/topology.ts';
 import { ROUTES } from '../../lib/http/routes.ts';
 import { startLocalAws } from '../../lib/local/aws/local-aws.ts';
 import { startGateway } from '../../lib/local/gateway.ts';
@@ -50,7 +50,7 @@ export async function startStack(
       [VARIABLES.stepLimitMs]: String(stepLimitMs),
       [VARIABLES.url]: gateway.url,
       [VARIABLES.secrets]: JSON.stringify({ WEBHOOK_SECRET: 'WEBHOOK_SECRET' }),
-      [VARIABLES.deadLetterQueueUrl]: resources.deadLetters[name]?.url,
+      [VARIABLES.deadLetterQueueUrl]: resources.deadLetters[name === 'api' ? DELIVERY_REPLAYER : name].url,
     },
   });
   const mappings = {};

@@ -165,3 +165,21 @@ test('a wanted delivery that names no flow is logged, unless another choice take
 test.each(['filter', 'payload'])('a webhook with no %s is refused at load', (option) => {
   expect(() => routed('paid', 'paid', { [option]: undefined })).toThrow(`needs a ${option}`);
 });
+
+test('a routed winner makes one call to AWS, once its secret has been read', async () => {
+  const shop = await startShop(
+    choiceOf('order', [{ ...routed('paid'), steps: ['ship'] }], {}, { ship: () => {} }),
+  );
+  await shop.start('order/o-1');
+  await shop.signed('shipped', {});
+  await shop.idle();
+  shop.mappings.relay.pause();
+  const actions = [];
+  shop.intercept((call, proceed) => {
+    actions.push(call.action);
+    return proceed();
+  });
+
+  expect((await shop.signed('paid', { order: 'o-1' })).body.verdict).toBe('won');
+  expect(actions).toEqual(['UpdateItem']);
+});

@@ -3,6 +3,7 @@ import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import offerSteps from '../../../examples/offer/steps.ts';
 import { clientSettings } from '../../../lib/aws/client-settings.ts';
 import { VARIABLES } from '../../../lib/aws/environment.ts';
+import { DELIVERY_REPLAYER } from '../../../lib/aws/topology.ts';
 import { webhookPorts } from '../../../lib/aws/webhook-ports.ts';
 import { implementationsOf } from '../../../lib/choice/implementation/implement.ts';
 import { createHandler as createApi } from '../../../lib/functions/api.ts';
@@ -75,7 +76,11 @@ export async function startMeteredWorld(steps: unknown = offerSteps, retentionMs
   };
   const gateway = await startGateway({ routes: Object.values(ROUTES), port: 0, clock, invoke, onError });
   const { catalog } = implementations;
-  const variables = { ...storeSecrets(aws, catalog, { WEBHOOK_SECRET }), [VARIABLES.url]: gateway.url };
+  const variables = {
+    ...storeSecrets(aws, catalog, { WEBHOOK_SECRET }),
+    [VARIABLES.url]: gateway.url,
+    [VARIABLES.deadLetterQueueUrl]: resources.deadLetters[DELIVERY_REPLAYER].url,
+  };
   // An API of its own, whose key tells its calls from those of the functions behind it.
   const api = createApi(
     catalog,
