@@ -19,6 +19,18 @@ export const TIMEOUTS_MS = [
   30 * 86_400_000,
 ];
 
+/** Its first round leaves a child open, which only that past round and the child's pointer lead to. */
+export const SPAWNING: Declared = {
+  name: 'spawning',
+  timeoutMs: 1000,
+  rules: {
+    channels: [{ name: 'a', steps: [{ name: 'spawn', choice: 'child', wait: false }], outcome: 'spawned' }],
+    timeout: { steps: [], outcome: 'over' },
+    repeat: true,
+    holdEarlyMs: 3_600_000,
+  },
+};
+
 interface Changes {
   readonly childChance: number;
   /** The URL that all webhooks share. */

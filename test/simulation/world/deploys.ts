@@ -50,6 +50,11 @@ export class Deploys {
     this.#deploy(whole, this.#first, this.#stack.world.timeline.nowMs);
   }
 
+  add(choice: Declared): void {
+    const present = this.declared.filter(({ replacedAtMs }) => replacedAtMs === Infinity);
+    this.#deploy([...present, choice], this.#second ? this.#first : [], this.#stack.world.timeline.nowMs);
+  }
+
   #change(): void {
     const { world } = this.#stack;
     const { random, endpoint, childChance } = world;

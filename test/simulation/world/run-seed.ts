@@ -2,7 +2,7 @@ import type { History } from '../checker/history.ts';
 import { FLOWS_PER_SEED } from '../report.ts';
 import { World } from '../runtime/world.ts';
 import type { Tally } from '../tally.ts';
-import { TOP_CHOICES } from './choices.ts';
+import { SPAWNING, TOP_CHOICES } from './choices.ts';
 import { Deploys } from './deploys.ts';
 import { observe } from './observe.ts';
 import { Operator } from './operator.ts';
@@ -15,7 +15,7 @@ import { stepCode } from './step-code.ts';
 const MAX_APPOINTMENTS = 100_000;
 const MAX_TIDYING_PASSES = 10;
 const OLD_FLOWS_ERASED = 3;
-const NEW_FLOWS_ERASED = 4;
+const NEW_FLOWS_ERASED = 3;
 
 export interface Run {
   readonly history: History;
@@ -76,18 +76,23 @@ export async function runSeed(seed: number): Promise<Run> {
   // Most rules speak of flows that are kept, so they judge the history up to here. Then the faults come back.
   const kept = new Map([...world.flows].map(([flow, facts]) => [flow, [...facts]]));
   const counts = [...world.counts];
+  const declared = structuredClone(deploys.declared);
   world.calmAtMs = timeline.nowMs + random.pick([90_000, 3_600_000]);
   const started = world.tally['flow started'];
   for (const flow of random.shuffled([...kept.keys()]).slice(0, OLD_FLOWS_ERASED))
     senders.erase(flow, random.between(5000, 30_000));
   for (let index = 0; index < NEW_FLOWS_ERASED; index++)
-    senders.beginDoomed(`${index === 0 ? 'watch' : random.pick(TOP_CHOICES)}/x${index}`);
+    senders.beginDoomed(`${random.pick(TOP_CHOICES)}/x${index}`);
+  const parents = [0, 1, 2].map((index) => `${SPAWNING.name}/x${index}`);
+  deploys.add(SPAWNING);
+  senders.sendEarly(parents, 'a');
+  for (const flow of parents) senders.beginDoomed(flow);
   const ending = await runToTheEnd(world, new Operator(stack, senders));
   stack.table.takeStock();
   // A run's size counts only the flows that every rule judges.
   world.tally['flow started'] = started;
   return {
-    history: { ...history, flows: kept, counts },
+    history: { ...history, flows: kept, counts, declared },
     withErasures: { ...history, calmAtMs: world.calmAtMs, restedAtMs: ending.restedAtMs },
     tally: world.tally,
     cameToRest: ending.cameToRest,
