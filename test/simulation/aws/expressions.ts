@@ -43,11 +43,9 @@ export function meetsCondition(item: Attributes, request: Expressions): boolean 
 
 export function updated(item: Attributes, request: Expressions): Attributes {
   const result = { ...item };
-  for (const [target = '', first = '', added] of clausesOf(
-    request.UpdateExpression?.replace(/^SET /, '') ?? '',
-    ', ',
-    ASSIGNMENT,
-  )) {
+  const [set, remove] = request.UpdateExpression?.replace(/^SET /, '').split(/ ?REMOVE /) ?? [];
+  for (const name of remove?.split(', ') ?? []) delete result[nameIn(request, name)];
+  for (const [target = '', first = '', added] of set ? clausesOf(set, ', ', ASSIGNMENT) : []) {
     const value = operand(item, request, first);
     result[nameIn(request, target)] = added
       ? { N: String(Number(value?.N) + Number(operand(item, request, added)?.N)) }

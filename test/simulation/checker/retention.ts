@@ -25,7 +25,7 @@ export function usesIn(facts: readonly Fact[]): Fact[][] {
 }
 
 /** Only a retention makes an item expire: a flow that long after it completes, and an event no sooner than 21 days. */
-export const recordsAreKept: Rule = ({ history: { retentionMs, skewMs }, all }, broken) => {
+export const recordsAreKept: Rule = ({ history: { retentionMs, skewMs }, all, rounds }, broken) => {
   for (const write of [...all.record, ...all.entry]) {
     const status = write.is === 'record' ? write.round?.status : undefined;
     if (write.expiresAtMs === undefined) {
@@ -35,8 +35,11 @@ export const recordsAreKept: Rule = ({ history: { retentionMs, skewMs }, all }, 
     }
     if (!retentionMs) return broken('An item expires, with no retention set.');
     if (status && status !== 'completed') broken(`A flow expires while it is ${status}.`);
+    // A repair may set a completed flow's expiry again, still counting from its completion.
+    const writes = write.is === 'record' ? rounds.get(write.round?.number ?? 0)?.writes : undefined;
+    const fromMs = writes?.find(({ round }) => round.status === 'completed')?.atMs ?? write.atMs;
     // The time is worked out before the write, which may land 10 seconds after its invocation has ended.
-    const keptMs = write.expiresAtMs - write.atMs + skewMs + LONGEST_INVOCATION_MS + 10_000;
+    const keptMs = write.expiresAtMs - fromMs + skewMs + LONGEST_INVOCATION_MS + 10_000;
     if (keptMs < Math.max(retentionMs, status ? 0 : REDELIVERY_MS)) broken('An item expires too soon.');
   }
 };
