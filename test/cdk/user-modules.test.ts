@@ -28,7 +28,7 @@ function modulesOf(steps, { exported = 'poll', ...files } = {}) {
   return { choices: join(root, 'choices.ts'), steps: join(root, 'steps.ts') };
 }
 const warningsOf = async (modules, options = {}, environment = {}) =>
-  (await checkSteps(modules, options, environment)).map(({ message }) => message);
+  (await checkSteps(modules, options, environment)).warnings.map(({ message }) => message);
 
 test.each([
   [
