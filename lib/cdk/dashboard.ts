@@ -66,6 +66,7 @@ function choiceWidgets(metrics: ChoiceMetrics): IWidget[] {
     graph(`${name}: failures`, 'count', [
       metrics.metric('StepFailures', { label: 'failed attempts' }),
       metrics.metric('FailedFlows', { label: 'failed flows' }),
+      metrics.metric('BouncedMails', { label: 'bounced mails' }),
       ...(secrets.length > 0 ? [metrics.metric('RefusedDeliveries', { label: 'refused deliveries' })] : []),
     ]),
     graph(`${name}: timer lateness`, 'ms', [

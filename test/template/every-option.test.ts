@@ -96,7 +96,7 @@ describe('the dashboard and the alarms', () => {
 
   test('watch only series that were emitted', async () => {
     // The journeys fail only chores and answer only offers, and each choice has every series.
-    const neverRun = ['offer StepFailures', 'offer FailedFlows'];
+    const neverRun = ['offer StepFailures', 'offer FailedFlows', 'offer BouncedMails', 'chore BouncedMails'];
     await stack.start('chore/cancelled');
     await stack.post('chore/cancelled/cancel');
     await stack.start('chore/skipped-to-its-end');

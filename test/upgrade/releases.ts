@@ -41,7 +41,7 @@ export function checkOut(version, directory) {
   const paths = ['lib', 'functions', 'package.json'];
   const input = execFileSync('git', ['archive', RELEASES[version].commit, ...paths], { maxBuffer: 2 ** 24 });
   execFileSync('tar', ['-x', '-C', directory], { input });
-  // Powertools' logger is among the development dependencies for 0.1.0 alone.
+  // Powertools' logger and metrics are among the development dependencies for earlier releases alone.
   symlinkSync(resolve('node_modules'), join(directory, 'node_modules'));
 }
 

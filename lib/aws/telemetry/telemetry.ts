@@ -1,10 +1,9 @@
-import { Metrics } from '@aws-lambda-powertools/metrics';
 import type { Notice } from '../../choice/outbox/notices.ts';
 import { isoTime } from '../../input/time.ts';
 import { required } from '../environment.ts';
 import type { Runtime } from '../runtime.ts';
 import { type Measurement, measurementOf } from './measurements.ts';
-import { METRICS, type MetricName, NAMESPACE } from './metric-names.ts';
+import { metricLines } from './metric-lines.ts';
 
 export interface Telemetry {
   /** Logs the notice and publishes its metrics. */
@@ -34,14 +33,6 @@ const LINES: Record<Notice['event'], readonly ['info' | 'warn' | 'error', string
 
 export function telemetryFor(runtime: Runtime): Telemetry {
   const deployment = required(runtime.environment, 'deployment');
-  // Set up for the first line. Most requests write none, so a cold start need not wait for it.
-  let opened: Telemetry | undefined;
-  const open = (): Telemetry => (opened ??= openTelemetry(runtime, deployment));
-  return { report: (notice) => open().report(notice), log: (...line) => open().log(...line) };
-}
-
-function openTelemetry(runtime: Runtime, deployment: string): Telemetry {
-  const metrics = new Metrics({ namespace: NAMESPACE });
 
   // No further fields, since every line would pay for them.
   const write = (level: string, message: string, fields: object): void => {
@@ -49,22 +40,9 @@ function openTelemetry(runtime: Runtime, deployment: string): Telemetry {
     runtime.writeLine(JSON.stringify({ level: level.toUpperCase(), message, timestamp, ...fields }));
   };
 
-  const publish = ({ values, extra }: Measurement, choice?: string): void => {
-    // CloudWatch gives every metric of a line all of its dimension sets, so only those with the same share one.
-    const lines = new Map<string, MetricName[]>();
-    for (const name of Object.keys(values) as MetricName[]) {
-      const sets = JSON.stringify(dimensionsOf(name, values[name], choice, extra));
-      lines.set(sets, [...(lines.get(sets) ?? []), name]);
-    }
-    for (const [sets, names] of lines) {
-      metrics.clearDefaultDimensions();
-      metrics.setDefaultDimensions({ Deployment: deployment });
-      for (const set of JSON.parse(sets)) metrics.addDimensions(set);
-      for (const name of names) metrics.addMetric(name, METRICS[name].unit, values[name] ?? 0);
-      runtime.writeLine(JSON.stringify(metrics.serializeMetrics()));
-      metrics.clearMetrics();
-      metrics.clearDimensions();
-    }
+  const publish = (measurement: Measurement, choice?: string): void => {
+    for (const line of metricLines(measurement, deployment, choice, runtime.clock.nowMs()))
+      runtime.writeLine(JSON.stringify(line));
   };
 
   return {
@@ -86,15 +64,4 @@ export function errorFields(error: unknown): { error: string; stack?: string } {
   return error instanceof Error
     ? { error: `${error.name}: ${error.message}`, stack: error.stack }
     : { error: `${error}` };
-}
-
-/** Each set adds to the deployment's own dimension, so the empty one stands for the whole deployment. */
-function dimensionsOf(name: MetricName, value: number = 0, choice?: string, extra?: string): object[] {
-  const metric = METRICS[name];
-  if (!choice || 'ofDeployment' in metric) return [{}];
-  return [
-    { Choice: choice },
-    ...('alsoBy' in metric && extra ? [{ Choice: choice, [metric.alsoBy]: extra }] : []),
-    ...('alarmsAbove' in metric && value > metric.alarmsAbove ? [{}] : []),
-  ];
 }

@@ -14,7 +14,7 @@ import { closeTieWindow, timeOut } from './decide.ts';
 // the event queue hands each message out once, and a minute after that it has been handled or goes to the retry queue.
 
 /** The event queue's visibility, and time for a message that failed to be moved. */
-export const BETWEEN_LOOKS_MS = 75_000;
+const BETWEEN_LOOKS_MS = 75_000;
 const EARLIEST_SECOND_LOOK_MS = 90_000;
 
 /** What a look showed. `flowing` and `retrying` have no backlog, and differ in whether the retry queue is empty. */
