@@ -1,4 +1,9 @@
-export type { Choice, ChoiceDefinition } from './choice/definition/choice-definition.ts';
+export type {
+  Choice,
+  ChoiceDefinition,
+  NextRound,
+  RepeatContext,
+} from './choice/definition/choice-definition.ts';
 export { defineChoice } from './choice/definition/define-choice.ts';
 export type { EventBridgeEvent, EventBridgeSource } from './choice/definition/event-bridge.ts';
 export { type Returns, returns } from './choice/definition/outputs.ts';
@@ -8,6 +13,7 @@ export type { FlowOf } from './choice/implementation/flow-types.ts';
 export type { Flows } from './choice/implementation/flows.ts';
 export { type Implementation, implement } from './choice/implementation/implement.ts';
 export type {
+  CountedContext,
   MissedContext,
   RecipientContext,
   RetiredContext,

@@ -44,6 +44,7 @@ async function hookViews(engine: Engine, flow: Flow, withEveryHook: boolean): Pr
   const mayHaveAny =
     plan.onArmed ||
     plan.onInvited ||
+    plan.onCounted ||
     plan.reminders ||
     number > 1 ||
     !deployed ||

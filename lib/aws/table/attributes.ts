@@ -1,6 +1,16 @@
 import type { AttributeValue } from '@aws-sdk/client-dynamodb';
+import type { Item } from '../../choice/state/items.ts';
 
-export const FORMAT = 2;
+/** The latest format that is read. */
+export const FORMAT = 3;
+/** What is written wherever it says all, so that a rollback can still read it. */
+export const PLAIN_FORMAT = 2;
+
+/** A reader of format 2 would take a chain for a plain repeat, and skip `onCounted`. */
+export function formatOf(item: Item): number {
+  const plan = item.kind === 'flow' || item.kind === 'round' ? item.round?.plan : undefined;
+  return plan?.isChain || plan?.onCounted ? FORMAT : PLAIN_FORMAT;
+}
 
 export type Attributes = Record<string, AttributeValue>;
 

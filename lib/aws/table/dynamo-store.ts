@@ -19,7 +19,7 @@ import { LISTS, type ListItems, type ListName } from '../../choice/state/positio
 import { expiresAtMs, revisedExpiryMs } from '../../choice/state/retention.ts';
 import type { Page, Range, Saved, Store, Written } from '../../engine/ports.ts';
 import type { Listed, Stretch } from '../../engine/search/flow-index.ts';
-import { type Attributes, FORMAT, numberValue } from './attributes.ts';
+import { type Attributes, FORMAT, numberValue, PLAIN_FORMAT } from './attributes.ts';
 import { writeClaim } from './dynamo-claims.ts';
 import { readPointers, writePointers } from './dynamo-pointers.ts';
 import { decodeItem, encodeDecision, encodeItem, hashOf } from './item-format.ts';
@@ -148,7 +148,7 @@ export class DynamoStore implements Store {
       ExpressionAttributeNames: { '#status': 'status', '#format': 'format' },
       ExpressionAttributeValues: {
         ':waiting': { S: 'waiting' },
-        ':format': numberValue(FORMAT),
+        ':format': numberValue(PLAIN_FORMAT),
         ':plan': hashOf(plan),
         ':at': numberValue(event.receivedAtMs),
         ':running': { S: 'running' },

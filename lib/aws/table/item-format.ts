@@ -9,7 +9,7 @@ import { type Decision, decisionOf } from '../../choice/state/round.ts';
 import { opensAtMs } from '../../choice/state/timing.ts';
 import { UnreadableItem } from '../../engine/ports.ts';
 import { fingerprint } from '../../input/digest.ts';
-import { type Attributes, FORMAT, numberValue } from './attributes.ts';
+import { type Attributes, FORMAT, formatOf, numberValue } from './attributes.ts';
 import { fromFormat1, upgradeDecision, withUnknownCode } from './format-1.ts';
 import { flowAt, keyOf } from './item-keys.ts';
 import { listAttributes } from './list-keys.ts';
@@ -23,7 +23,7 @@ export function encodeItem(item: Item): Attributes {
   const position = positionOf(item);
   return {
     ...keyOf(item, kind, keyOfItem(item).name),
-    format: numberValue(FORMAT),
+    format: numberValue(formatOf(item)),
     version: numberValue(version),
     ...(bornAtMs !== undefined && { born: numberValue(bornAtMs) }),
     ...(position && { order: { S: position } }),
@@ -35,7 +35,7 @@ export function encodeItem(item: Item): Attributes {
 
 export function decodeItem(attributes: Attributes): Item {
   const { pk, format } = attributes;
-  if (format?.N !== '1' && format?.N !== String(FORMAT)) {
+  if (!(Number(format?.N) >= 1 && Number(format?.N) <= FORMAT)) {
     throw new UnreadableItem(
       `The record ${pk?.S} has format ${format?.N}, and this version of deferred-choice reads up to format ${FORMAT}. ` +
         'Deploy the version that wrote it, or a later one.',

@@ -2,7 +2,7 @@ import type { AttributeValue } from '@aws-sdk/client-dynamodb';
 import type { Pointer, PointerKey } from '../../choice/search/pointers.ts';
 import { startPosition } from '../../engine/search/list-positions.ts';
 import { digest } from '../../input/digest.ts';
-import { type Attributes, FORMAT, numberValue } from './attributes.ts';
+import { type Attributes, numberValue, PLAIN_FORMAT } from './attributes.ts';
 import { partitionOf } from './item-keys.ts';
 import { listedAt } from './list-keys.ts';
 
@@ -23,7 +23,7 @@ export function placesOfPointer(pointer: Pointer): Attributes[] {
 }
 
 export function encodePointer(pointer: Pointer): Attributes {
-  return { ...placeOf(pointer), format: numberValue(FORMAT), flow: partitionOf(pointer) };
+  return { ...placeOf(pointer), format: numberValue(PLAIN_FORMAT), flow: partitionOf(pointer) };
 }
 
 /** Nothing for any other item. */

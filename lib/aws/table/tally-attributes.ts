@@ -3,7 +3,7 @@ import type { Count } from '../../choice/moves/move.ts';
 import type { Flow } from '../../choice/state/flow.ts';
 import { type Panel, quorumOf, type Response } from '../../choice/state/panel.ts';
 import { fingerprint } from '../../input/digest.ts';
-import { type Attributes, FORMAT, numberValue } from './attributes.ts';
+import { type Attributes, formatOf, numberValue } from './attributes.ts';
 
 // While a round waits, each response is an attribute of its own. One that leaves the quorum unmet is then added
 // without a version check, so a hundred recipients who answer at once do not fail each other's writes.
@@ -39,7 +39,7 @@ export function countingUpdate({ flow, panel, response }: Count): Omit<UpdateIte
       '#count': `count${panel.quorums.findIndex(([name]) => name === response.channel)}`,
     },
     ExpressionAttributeValues: {
-      ':format': numberValue(FORMAT),
+      ':format': numberValue(formatOf(flow)),
       ':tally': tallyOf(flow, panel),
       ':most': numberValue(quorumOf(panel, response.channel) - 1),
       ':response': encodeResponse(response),

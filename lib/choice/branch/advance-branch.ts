@@ -7,12 +7,13 @@ import { complete, currentStep, withRun } from '../state/branch.ts';
 import type { Flow, FlowRecord } from '../state/flow.ts';
 import type { StepJob } from '../state/job.ts';
 import { type ChildStep, type Step, stepName } from '../state/plan.ts';
-import { rearms, type UnfinishedRound } from '../state/round.ts';
+import { type CompletedRound, rearms, type UnfinishedRound } from '../state/round.ts';
 import {
   CHILD_TURN,
   type ChildRun,
   claim,
   type FailedRun,
+  type Failure,
   fail,
   keepBounce,
   type LeasedRun,
@@ -36,15 +37,19 @@ interface Place {
 export type Attempt = Place & { readonly step: Step; readonly run: LeasedRun };
 export type LookAtChild = Place & { readonly step: ChildStep; readonly run: ChildRun | FailedRun };
 
+/** A chain's branch is complete, and nothing is written until its function has been asked. */
+export type AskRepeat = { readonly askRepeat: CompletedRound };
+
 /** `busy` means that another process holds a step. The message must stay on its queue, since that process may die. */
 export type BranchAnswer =
-  'done' | 'busy' | { readonly attempt: Attempt } | { readonly lookAtChild: LookAtChild };
+  'done' | 'busy' | { readonly attempt: Attempt } | { readonly lookAtChild: LookAtChild } | AskRepeat;
 
 /** Rule 7. Records the step that has just ended, or claims the job's own, and says what the invocation does next. */
 export function* advanceBranch(invocation: Invocation<StepJob>): Moves<BranchAnswer> {
   const { job } = invocation;
   const found = placeOf(yield* load.record(), job);
   const next = found && (yield* changeAt(found, invocation));
+  if (next && 'askRepeat' in next) return next;
   const place = next ? placeOf(yield* save(next), job) : found;
   if (!place?.step) return 'done';
 
@@ -68,7 +73,7 @@ function placeOf(flow: FlowRecord, job: StepJob): Place | undefined {
 }
 
 /** The one write that this invocation owes the record, if any. */
-function* changeAt(place: Place, invocation: Invocation<StepJob>): Moves<Flow | undefined> {
+function* changeAt(place: Place, invocation: Invocation<StepJob>): Moves<Flow | AskRepeat | undefined> {
   const { flow, round, index, step, run } = place;
   const { job, lease, ended } = invocation;
   if (ended?.index === index && isSameRun(run, ended.was))
@@ -98,7 +103,7 @@ function answersFor(job: StepJob, place: Place): boolean {
 }
 
 /** One write records a step and claims the next, or completes the branch and arms the next round. */
-function* goOn(flow: Flow, round: UnfinishedRound, invocation: Invocation<StepJob>): Moves<Flow> {
+function* goOn(flow: Flow, round: UnfinishedRound, invocation: Invocation<StepJob>): Moves<Flow | AskRepeat> {
   const nowMs = yield* now();
   const { step, run } = currentStep(round);
   if (step) {
@@ -107,14 +112,27 @@ function* goOn(flow: Flow, round: UnfinishedRound, invocation: Invocation<StepJo
     return { ...flow, round: isNext ? withRun(round, claim(run, invocation.lease)) : round };
   }
   const completed = complete(round, nowMs);
-  if (!rearms(completed)) return { ...flow, round: completed };
+  if (!rearms(round)) return { ...flow, round: completed };
 
   const { deployed: choice } = invocation;
-  const failed = (unarmed: string): Flow => ({ ...flow, round: { ...round, status: 'failed', unarmed } });
-  if (!choice) {
+  const { isChain } = round.plan;
+  const failed = ({ error, loggable = error }: Failure): Flow => ({
+    ...flow,
+    round: {
+      ...round,
+      status: 'failed',
+      unarmed: loggable,
+      unarmedInFull: error === loggable ? undefined : error,
+    },
+  });
+  if (!choice || (isChain && !choice.plan.isChain)) {
     yield* report([definitionGone(flow, round.number, {})]);
-    return failed('The choice is no longer deployed.');
+    return failed({ error: `The choice${choice ? "'s repeat function" : ''} is no longer deployed.` });
   }
-  const next = yield* armAgain(flow, completed, { choice, input: round.input, wait: {}, atMs: nowMs });
-  return isRefusal(next) ? failed(next.loggable) : next;
+  const sequel = isChain ? invocation.next : { input: round.input, wait: {} };
+  if (!sequel) return { askRepeat: completed };
+  if (sequel === 'end') return { ...flow, round: completed };
+  if ('error' in sequel) return failed(sequel);
+  const next = yield* armAgain(flow, { ...completed, wentOn: isChain }, { choice, ...sequel, atMs: nowMs });
+  return isRefusal(next) ? failed({ error: next.message, loggable: next.loggable }) : next;
 }

@@ -18,7 +18,7 @@ import {
   succeed,
   turnOf,
 } from '../state/step-run.ts';
-import { firstRun, type HookSubject, subjectOf } from './hook-subject.ts';
+import { firstRun, type HookSubject, recipientOf, subjectOf } from './hook-subject.ts';
 import { type Invocation, isSameRun } from './invocation.ts';
 import { failIfBounced } from './record-bounce.ts';
 
@@ -72,7 +72,7 @@ export function* advanceHook(invocation: HookInvocation): Moves<HookAnswer> {
     return yield* record({ ...item, seats }, succeed(run, null));
   }
   const claimed = claim(run, lease);
-  yield* save({ ...item, run: claimed, recipient: 'flow' in subject ? subject.recipient?.name : undefined });
+  yield* save({ ...item, run: claimed, recipient: recipientOf(subject) });
   return { attempt: { run: claimed, subject } };
 }
 
@@ -85,7 +85,7 @@ export function* reviveHook(seen: HookRun, failedBeforeMs: number): Moves<void> 
 
 /** A postponed hook is looked at once its round has timed out, however long a pause it asked for. */
 function* dueByTimeout(hook: Hook, run: StepRun): Moves<StepRun> {
-  if (run.status !== 'pending' || !run.isPostponed || hook.cause === 'missed') return run;
+  if (run.status !== 'pending' || !run.isPostponed || 'eventId' in hook) return run;
   const round = yield* load.round(yield* load.record(), hook.round);
   if (round?.status !== 'waiting') return run;
   return { ...run, retryAtMs: Math.min(run.retryAtMs ?? 0, round.deadlineMs + MOVES_LAND_MS) };
@@ -93,7 +93,7 @@ function* dueByTimeout(hook: Hook, run: StepRun): Moves<StepRun> {
 
 /** Whether the time to answer has run out for those whom the hook was to reach. */
 function* hasTimedOut({ hook, dueAtMs = 0 }: HookJob): Moves<boolean> {
-  const round = hook.cause === 'missed' ? undefined : yield* load.round(yield* load.record(), hook.round);
+  const round = 'eventId' in hook ? undefined : yield* load.round(yield* load.record(), hook.round);
   if (!round) return false;
   if ('seat' in hook && hook.seat && !unanswered(round.panel).some(({ seat }) => seat === hook.seat))
     return false;

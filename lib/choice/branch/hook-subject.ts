@@ -9,7 +9,7 @@ import type { Round } from '../state/round.ts';
 import { NEW_RUN } from '../state/step-run.ts';
 import { isInTime, isUncontested } from '../state/timing.ts';
 
-/** What a hook runs for: a round that waits, or an event that missed. */
+/** What a hook runs for: a round that waits, a response that counted, or an event that missed. */
 export type HookSubject =
   | {
       readonly flow: Flow;
@@ -18,6 +18,7 @@ export type HookSubject =
       /** Only the deadline stands in its way, and a request that came in time may yet move that. */
       readonly isOverdue?: boolean;
     }
+  | { readonly counted: Entry; readonly round: Round }
   | { readonly missed: Entry; readonly round: Round | undefined };
 
 /** The item of a hook that has none yet. Nothing if it has no reason to run. */
@@ -26,9 +27,14 @@ export function* firstRun(hook: Hook): Moves<HookRun | undefined> {
   if (!subject) return undefined;
   const heldUntilMs = 'missed' in subject ? subject.missed.heldUntilMs : undefined;
   if (mayHaveRun(Math.max(hook.atMs, heldUntilMs ?? 0), yield* now())) return undefined;
-  return 'missed' in subject
-    ? blankHookRun(subject.missed, subject.missed.bornAtMs, hook)
-    : blankHookRun(subject.flow, birthOf(subject.flow), hook);
+  if ('flow' in subject) return blankHookRun(subject.flow, birthOf(subject.flow), hook);
+  const entry = 'missed' in subject ? subject.missed : subject.counted;
+  return blankHookRun(entry, entry.bornAtMs, hook);
+}
+
+export function recipientOf(subject: HookSubject): string | undefined {
+  if ('counted' in subject) return subject.counted.event.by;
+  return 'flow' in subject ? subject.recipient?.name : undefined;
 }
 
 /** After this long, a hook without an item may be one whose item's retention is over. */
@@ -51,6 +57,10 @@ export function* subjectOf(hook: Hook): Moves<HookSubject | undefined> {
     return { missed, round: belongsTo(flow, missed) ? round : undefined };
   }
   if (!flow.round || !round) return undefined;
+  if (hook.cause === 'counted') {
+    const counted = yield* load.item('entry', hook.eventId);
+    return counted?.event.receivedAtMs === hook.atMs ? { counted, round } : undefined;
+  }
   if (hook.cause === 'armed') return hook.atMs === round.armedAtMs ? { flow, round } : undefined;
   const set = hook.cause === 'invited' ? invitedHooks(round) : remindersSetIn(round).map((each) => each.hook);
   const stands = set.some(({ step, atMs }) => step === hook.step && atMs === hook.atMs);

@@ -5,8 +5,9 @@ import { isQuorum, namesIn } from './evaluate.ts';
 
 /** Refuses the options about recipients that are wrong whatever the input. */
 export function checkRecipients(definition: ChoiceDefinition): void {
-  const { recipients, channels, onInvited, reminders = [], holdEarly } = definition;
+  const { recipients, channels, onInvited, onCounted, reminders = [], holdEarly } = definition;
   if (onInvited !== undefined) checkName(onInvited, 'the onInvited step');
+  if (onCounted !== undefined) checkName(onCounted, 'the onCounted step');
   if (Array.isArray(recipients)) namesIn(recipients);
   for (const channel of channels) if (!channel.retired) checkQuorum(definition, channel);
   if (recipients === undefined) {
@@ -14,6 +15,7 @@ export function checkRecipients(definition: ChoiceDefinition): void {
       !onInvited,
       'onInvited runs for each recipient, so the choice needs recipients. Otherwise use onArmed.',
     );
+    check(!onCounted, "onCounted runs for each recipient's response, so the choice needs recipients.");
     check(!reminders.some(({ perRecipient }) => perRecipient), 'A perRecipient reminder needs recipients.');
     return;
   }

@@ -1,5 +1,6 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { Duration } from '../../input/duration.ts';
+import type { Json } from '../../input/json.ts';
 import type { Quorum } from '../state/panel.ts';
 import type { Channel, Plan } from '../state/plan.ts';
 import type { EventBridgeSource } from './event-bridge.ts';
@@ -19,12 +20,45 @@ export type StepEntry = string | ChildEntry;
 /** As a method, so that a definition with a typed input is also one with an unknown input. */
 type Given<Context, Value> = { give(context: Context): Value }['give'];
 
+/** What a round is armed with. */
+interface Armed<Input> {
+  readonly input: Input;
+  /** From 1. */
+  readonly round: number;
+}
+
+interface Answer {
+  /** A channel's name, or `timeout`. */
+  readonly channel: string;
+  readonly payload: Readonly<Record<string, Json>>;
+  readonly by?: string;
+  readonly receivedAt: string;
+}
+
+/** A round whose branch has just completed. */
+export interface RepeatContext<Input = unknown> extends Armed<Input> {
+  readonly winner: Answer;
+  /** The answers that counted, oldest first. */
+  readonly responses: readonly Answer[];
+  readonly outputs: Readonly<Record<string, Json>>;
+  readonly outcome: string;
+}
+
+/** What is left out stays as it was. A timeout or a deadline is for that round alone. */
+export interface NextRound<Input = unknown> {
+  readonly input?: Input;
+  readonly timeout?: Duration;
+  readonly deadline?: Date | string;
+}
+
 export interface ChannelDefinition<Input = unknown> {
   readonly name: string;
   /** Its earlier names, for rounds that were armed with them. */
   readonly formerly?: string | readonly string[];
   /** Is in no new round, and still answers those that were armed with it. @default false */
   readonly retired?: boolean;
+  /** Says whether a round has this channel. @default every round has it */
+  readonly when?: Given<Armed<Input>, boolean>;
   /** @default only an empty payload */
   readonly payload?: StandardSchemaV1;
   readonly steps: readonly StepEntry[];
@@ -37,7 +71,7 @@ export interface ChannelDefinition<Input = unknown> {
   /** Listens to EventBridge events by pattern. The construct makes the rule. */
   readonly eventBridge?: EventBridgeSource;
   /** How many recipients must answer on it for it to win. @default 1 */
-  readonly quorum?: Quorum | Given<{ input: Input; recipients: readonly string[] }, Quorum>;
+  readonly quorum?: Quorum | Given<Armed<Input> & { recipients: readonly string[] }, Quorum>;
   /** Where the choice has recipients, only they may answer on it. @default true */
   readonly recipientsOnly?: boolean;
 }
@@ -58,7 +92,7 @@ export interface ReminderDefinition<Input = unknown> {
   /** How long after the round is armed. */
   readonly after?: Duration;
   /** Gives a time, or nothing for no reminder. */
-  readonly at?: Given<{ input: Input; armedAt: Date }, Date | string | null | undefined>;
+  readonly at?: Given<Armed<Input> & { armedAt: Date }, Date | string | null | undefined>;
   readonly step: string;
   /** Runs once for each recipient who has not answered. @default false */
   readonly perRecipient?: boolean;
@@ -69,12 +103,9 @@ export interface ChoiceDefinition<Input = unknown> {
   /** @default only an empty input */
   readonly input?: StandardSchemaV1;
   /** Who is asked: 1 to 100 names, such as email addresses. Each has one response, and links of their own. */
-  readonly recipients?: readonly string[] | Given<{ input: Input }, readonly string[]>;
+  readonly recipients?: readonly string[] | Given<Armed<Input>, readonly string[]>;
   /** Up to 5 keys and values that flows can be found by. A missing or blank value gives no tag. */
-  readonly tags?: Given<
-    { input: Input },
-    Readonly<Record<string, string | number | boolean | null | undefined>>
-  >;
+  readonly tags?: Given<Armed<Input>, Readonly<Record<string, string | number | boolean | null | undefined>>>;
   /** In priority order. */
   readonly channels: readonly [ChannelDefinition<Input>, ...ChannelDefinition<Input>[]];
   readonly timeout: TimeoutDefinition;
@@ -82,14 +113,20 @@ export interface ChoiceDefinition<Input = unknown> {
   readonly outputs?: Readonly<Record<string, StandardSchemaV1>>;
   /** How long a higher channel may still overtake the first event, at most 1.5 s. @default none */
   readonly tieWindow?: Duration;
-  /** Arms a new round whenever a channel's branch completes. @default false */
-  readonly repeat?: boolean;
+  /**
+   * `true` arms a new round whenever a channel's branch completes. A function is asked after the timeout's branch too,
+   * and gives the next round, or `false` to end the flow.
+   * @default false
+   */
+  readonly repeat?: boolean | Given<RepeatContext<Input>, NextRound | boolean>;
   /** How long an event may wait for a round that is not armed yet. @default not at all */
   readonly holdEarly?: Duration;
   /** A step that runs when a round is armed. */
   readonly onArmed?: string;
   /** A step that runs for each recipient, with their links. */
   readonly onInvited?: string;
+  /** A step that runs for each response that counts, the deciding one too. */
+  readonly onCounted?: string;
   /** A step that runs for each event that was lost, expired or unmatched. */
   readonly onMissed?: string;
   /** The branch of a cancel: one step or several. */

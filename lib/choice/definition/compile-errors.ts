@@ -2,6 +2,7 @@ import type {
   ChannelDefinition,
   ChildEntry,
   ChoiceDefinition,
+  NextRound,
   ReminderDefinition,
   TimeoutDefinition,
 } from './choice-definition.ts';
@@ -44,7 +45,12 @@ type Option<Given, Key extends keyof Given> = Key extends 'channels'
               ? Page<Given, Given[Key]>
               : Key extends 'outputs'
                 ? Labels<Given[Key], PlainStep<Given>, 'plain step of a branch'>
-                : Given[Key];
+                : Key extends 'repeat'
+                  ? Repeat<Given>
+                  : Given[Key];
+
+type Repeat<Definition> =
+  boolean | undefined | ((context: never) => NextRound<Sent<Definition, 'input'>> | boolean);
 
 type PlainStep<Definition> = Definition extends ChoiceDefinition ? Entries<Definition> : never;
 

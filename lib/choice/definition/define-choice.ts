@@ -22,6 +22,7 @@ const OPTIONS: readonly (keyof ChoiceDefinition)[] = [
   'holdEarly',
   'onArmed',
   'onInvited',
+  'onCounted',
   'onMissed',
   'onCancel',
   'reminders',

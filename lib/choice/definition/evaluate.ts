@@ -4,19 +4,33 @@ import { isRefusal, Refusal } from '../../input/refusal.ts';
 import { parseTag } from '../../input/tag.ts';
 import { isoTime, parseTime } from '../../input/time.ts';
 import { MAX_RECIPIENTS, type Panel, type Quorum } from '../state/panel.ts';
+import type { Plan } from '../state/plan.ts';
 import type { Evaluated } from '../state/round.ts';
-import type { ChannelDefinition, ChoiceDefinition } from './choice-definition.ts';
+import type { ChannelDefinition, Choice, ChoiceDefinition } from './choice-definition.ts';
 
 // The parts of a definition that are functions of the input. They run once, when a round is armed.
 
 const MAX_TAGS = 5;
 
-export function evaluate(definition: ChoiceDefinition, input: Json, armedAtMs: number): Evaluated | Refusal {
+/** What each of those functions is given. */
+interface Armed {
+  readonly input: Json;
+  readonly round: number;
+}
+
+export function evaluate(
+  choice: Choice,
+  armed: Armed,
+  armedAtMs: number,
+): (Evaluated & { plan: Plan }) | Refusal {
+  const { definition } = choice;
   try {
+    const channels = channelsIn(definition, armed);
     return {
-      tags: tagsOf(definition, input),
-      panel: panelOf(definition, input),
-      remindAtMs: reminderTimes(definition, input, armedAtMs),
+      plan: planWith(choice.plan, channels),
+      tags: tagsOf(definition, armed),
+      panel: panelOf(definition, channels, armed),
+      remindAtMs: reminderTimes(definition, armed, armedAtMs),
     };
   } catch (error) {
     if (isRefusal(error)) return new Refusal('invalid', error.message, { field: 'input' });
@@ -24,8 +38,25 @@ export function evaluate(definition: ChoiceDefinition, input: Json, armedAtMs: n
   }
 }
 
-export function tagsOf({ tags }: ChoiceDefinition, input: Json): Evaluated['tags'] {
-  const given = call('tags', tags, { input }) ?? {};
+function channelsIn(definition: ChoiceDefinition, armed: Armed): ChannelDefinition[] {
+  const channels = definition.channels.filter(({ name, retired, when = true }) => {
+    const isIn = !retired && call(`when of "${name}"`, when, armed);
+    // A promise would pass for a yes.
+    return typeof isIn === 'boolean' ? isIn : refuse(`The when of "${name}" must give true or false.`);
+  });
+  if (channels.length === 0)
+    refuse(`Round ${armed.round} would have no channel, since every when gives false.`);
+  return channels;
+}
+
+/** The plan itself if it loses no channel, since its hash is worked out once. */
+function planWith(plan: Plan, kept: readonly ChannelDefinition[]): Plan {
+  const channels = plan.channels.filter((channel) => kept.some(({ name }) => name === channel.name));
+  return channels.length === plan.channels.length ? plan : { ...plan, channels };
+}
+
+export function tagsOf({ tags }: ChoiceDefinition, armed: Armed): Evaluated['tags'] {
+  const given = call('tags', tags, armed) ?? {};
   // A promise, a Map or a Set would pass for an object with no tags.
   if (!isObject(given) || Symbol.toStringTag in given)
     refuse('The tags must be a plain object of keys and values.');
@@ -39,12 +70,14 @@ export function tagsOf({ tags }: ChoiceDefinition, input: Json): Evaluated['tags
   return parsed.length > 0 ? Object.fromEntries(parsed) : undefined;
 }
 
-function panelOf({ recipients, channels }: ChoiceDefinition, input: Json): Panel | undefined {
+function panelOf(
+  { recipients }: ChoiceDefinition,
+  channels: readonly ChannelDefinition[],
+  armed: Armed,
+): Panel | undefined {
   if (!recipients) return undefined;
-  const names = namesIn(call('recipients', recipients, { input }));
-  const quorums = channels
-    .filter(({ retired }) => !retired)
-    .map((channel) => [channel.name, quorumOf(channel, input, names)] as const);
+  const names = namesIn(call('recipients', recipients, armed));
+  const quorums = channels.map((channel) => [channel.name, quorumOf(channel, armed, names)] as const);
   return {
     recipients: names.map((name, index) => ({ name, seat: index + 1 })),
     quorums: quorums.filter(([, quorum]) => quorum !== 1),
@@ -69,8 +102,8 @@ export function namesIn(given: unknown): string[] {
   return names;
 }
 
-function quorumOf({ name, quorum = 1 }: ChannelDefinition, input: Json, recipients: string[]): Quorum {
-  const needed = call(`quorum of "${name}"`, quorum, { input, recipients });
+function quorumOf({ name, quorum = 1 }: ChannelDefinition, armed: Armed, recipients: string[]): Quorum {
+  const needed = call(`quorum of "${name}"`, quorum, { ...armed, recipients });
   if (!isQuorum(needed)) refuse(`The quorum of "${name}" must be a whole number from 1, or 'all'.`);
   if (needed !== 'all' && needed > recipients.length) {
     refuse(`The quorum of "${name}" is ${needed}, and the list of recipients has only ${recipients.length}.`);
@@ -84,13 +117,13 @@ export function isQuorum(value: unknown): value is Quorum {
 
 function reminderTimes(
   { reminders = [] }: ChoiceDefinition,
-  input: Json,
+  armed: Armed,
   armedAtMs: number,
 ): Evaluated['remindAtMs'] {
   if (!reminders.some(({ at }) => at)) return undefined;
   return reminders.map(({ at, step }) => {
     const what = `time of the reminder "${step}"`;
-    const time = call(what, at, { input, armedAt: new Date(armedAtMs) });
+    const time = call(what, at, { ...armed, armedAt: new Date(armedAtMs) });
     if (time === undefined || time === null) return null;
     return parseTime(
       time instanceof Date && !Number.isNaN(time.getTime()) ? isoTime(time.getTime()) : time,

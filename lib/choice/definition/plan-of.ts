@@ -60,6 +60,7 @@ export function planOf(definition: ChoiceDefinition, channels: readonly Channel[
   );
   check((reminders?.length ?? 0) <= MAX_REMINDERS, `A choice has at most ${MAX_REMINDERS} reminders.`);
 
+  const isChain = typeof definition.repeat === 'function';
   const plan: Plan = {
     channels: channels.filter((_, index) => !definition.channels[index]?.retired),
     timeout: {
@@ -69,11 +70,13 @@ export function planOf(definition: ChoiceDefinition, channels: readonly Channel[
     graceMs: timeout.grace === undefined ? undefined : parseDuration(timeout.grace, "timeout's grace"),
     onCancel: onCancel === undefined ? undefined : stepsOf([onCancel].flat(), 'onCancel'),
     tieWindowMs: tieWindow === undefined ? undefined : parseDuration(tieWindow, 'tieWindow'),
-    repeat: checkFlag(definition.repeat, 'repeat') || undefined,
+    repeat: isChain || checkFlag(definition.repeat, 'repeat') || undefined,
+    isChain: isChain || undefined,
     holdEarlyMs: holdEarly === undefined ? undefined : parseTimeout(holdEarly, 'holdEarly time'),
     onArmed: onArmed === undefined ? undefined : checkName(onArmed, 'the onArmed step'),
     hasRecipients: definition.recipients && true,
     onInvited: definition.onInvited,
+    onCounted: definition.onCounted,
     reminders: reminders?.map(reminderOf),
   };
   check((plan.graceMs ?? 0) <= MAX_GRACE_MS, "The timeout's grace is at most 7 days.");
@@ -92,6 +95,7 @@ function channelOf(channel: ChannelDefinition): Channel {
       'name',
       'formerly',
       'retired',
+      'when',
       'payload',
       'steps',
       'outcome',
@@ -105,6 +109,10 @@ function channelOf(channel: ChannelDefinition): Channel {
   );
   const name = channelName(channel.name);
   checkFlag(channel.retired, `retired of channel "${name}"`);
+  check(
+    channel.when === undefined || typeof channel.when === 'function',
+    `Give the when of channel "${name}" as a function, such as ({ input }) => input.level > 0.`,
+  );
   checkSchema(channel.payload, `channel "${name}"`);
   checkWebhook(channel.webhook, `channel "${name}"`);
   checkEventBridge(channel.eventBridge, `channel "${name}"`);

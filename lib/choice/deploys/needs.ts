@@ -9,9 +9,9 @@ import type { ChannelOutline, Outline } from './outline.ts';
 const PARTS = ['schema', 'webhook', 'endpoint', 'eventBridge'] as const;
 type Part = (typeof PARTS)[number];
 
-/** A `child` is a choice that a step can start: one that does not repeat. */
+/** A `child` is a choice that a step can start: one that does not repeat. A `chain` has a function for `repeat`. */
 export type Need = { readonly choice: string } & (
-  | { readonly kind: 'choice' | 'child' | 'repeat' }
+  | { readonly kind: 'choice' | 'child' | 'repeat' | 'chain' }
   | { readonly kind: 'step' | 'channel' | Part; readonly name: string }
 );
 
@@ -54,6 +54,8 @@ function meets(outlines: readonly Outline[], need: Need): boolean {
       return !outline.repeat;
     case 'repeat':
       return outline.repeat === true;
+    case 'chain':
+      return outline.isChain === true;
     case 'step':
       return outline.steps?.includes(need.name) ?? true;
     case 'channel':
@@ -63,10 +65,11 @@ function meets(outlines: readonly Outline[], need: Need): boolean {
   }
 }
 
-function offeredBy({ name: choice, channels, repeat, steps = [] }: Outline): Need[] {
+function offeredBy({ name: choice, channels, repeat, isChain, steps = [] }: Outline): Need[] {
   return [
     { choice, kind: 'choice' },
     { choice, kind: repeat ? 'repeat' : 'child' },
+    ...(isChain ? [{ choice, kind: 'chain' } as const] : []),
     ...channels.flatMap((channel) =>
       [channel.name, ...(channel.formerly ?? [])].flatMap((name) =>
         ofChannel(choice, name, partsOf(channel)),
@@ -80,14 +83,14 @@ function needsOf({ choice, round }: FlowRecord, isBeforeKnown: boolean): Need[] 
   if (!round || round.status === 'completed') return [];
   const { plan } = round;
   const isWaiting = round.status === 'waiting';
-  const goesOn = isWaiting ? plan.repeat && !round.ending : rearms(round);
+  const goesOn = isWaiting ? plan.isChain || (plan.repeat && !round.ending) : rearms(round);
   // A channel whose code was not recorded is taken to need all that was deployed for it.
   const partsNeeded = (channel: Channel): readonly Part[] =>
     channel.codeUnknown && isBeforeKnown ? PARTS : partsOf(channel);
   const steps = isWaiting ? stepsNamedIn(plan) : stepsLeftIn(round);
   return [
     { choice, kind: 'choice' },
-    ...(goesOn ? [{ choice, kind: 'repeat' } as const] : []),
+    ...(goesOn ? [{ choice, kind: plan.isChain ? 'chain' : 'repeat' } as const] : []),
     ...(isWaiting ? plan.channels : []).flatMap((each) => ofChannel(choice, each.name, partsNeeded(each))),
     ...steps.map((step): Need => ({ choice, kind: 'step', name: stepName(step) })),
     ...steps.flatMap((step): Need[] =>
@@ -103,9 +106,10 @@ function stepsNamedIn({
   onCancel = [],
   onArmed,
   onInvited,
+  onCounted,
   reminders = [],
 }: Plan): Step[] {
-  const hooks = [onArmed ?? [], onInvited ?? [], reminders.map(({ step }) => step)];
+  const hooks = [onArmed ?? [], onInvited ?? [], onCounted ?? [], reminders.map(({ step }) => step)];
   return [...channels.map(({ steps }) => steps), timeout.steps, onCancel, ...hooks].flat();
 }
 

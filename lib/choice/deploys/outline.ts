@@ -13,6 +13,7 @@ export interface Outline {
   /** The retired ones too. */
   readonly channels: readonly ChannelOutline[];
   readonly repeat?: true;
+  readonly isChain?: true;
   /** The retired ones too. Absent where synthesis could not learn them. */
   readonly steps?: readonly string[];
 }
@@ -29,6 +30,7 @@ export function outlineOf({ name, channels, plan }: Choice): Outline {
       eventBridge,
     })),
     repeat: plan.repeat,
+    isChain: plan.isChain,
   };
 }
 

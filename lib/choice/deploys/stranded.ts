@@ -51,5 +51,6 @@ function describeNeed(need: Need): string {
     choice: `The choice ${choice}`,
     child: `The choice ${choice}, as a child that does not repeat,`,
     repeat: `The repeat of ${choice}`,
+    chain: `The repeat function of ${choice}`,
   }[need.kind];
 }

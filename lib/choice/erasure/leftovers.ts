@@ -15,5 +15,8 @@ export function* isLeftOver(flow: FlowRecord, item: SideItem): Moves<boolean> {
   // Retention spares an event whose onMissed has not succeeded, and that hook. Each has a retention of its own.
   if (item.kind === 'hook') return item.hook.cause !== 'missed' || item.run.status === 'completed';
   const job = jobsFor(item).find((each) => each.kind === 'hook');
-  return !job || (yield* load.underKey('hook', hookKey(item, job.hook)))?.run.status === 'completed';
+  return (
+    job?.hook.cause !== 'missed' ||
+    (yield* load.underKey('hook', hookKey(item, job.hook)))?.run.status === 'completed'
+  );
 }

@@ -84,9 +84,13 @@ export function implementationsOf(exported: unknown): Implementations {
 }
 
 export function stepNames(definition: ChoiceDefinition): string[] {
-  const { onArmed = [], onInvited = [], onMissed = [], reminders = [] } = definition;
+  const { onArmed = [], onInvited = [], onCounted = [], onMissed = [], reminders = [] } = definition;
   const inBranches = entriesOf(definition).map((entry) => (typeof entry === 'string' ? entry : entry.name));
-  return [...new Set([inBranches, onArmed, onInvited, onMissed, reminders.map(({ step }) => step)].flat())];
+  return [
+    ...new Set(
+      [inBranches, onArmed, onInvited, onCounted, onMissed, reminders.map(({ step }) => step)].flat(),
+    ),
+  ];
 }
 
 function bind(name: string, given: GivenStep): BoundStep {

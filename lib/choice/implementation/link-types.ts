@@ -6,14 +6,14 @@ import type { IfKnown } from './flow-types.ts';
 /** A recipient's links cover the channels that are for recipients. */
 export type RecipientLinks<Definition extends ChoiceDefinition> = IfKnown<
   Definition,
-  LinksTo<Linked<RecipientsChannel<Definition>>>,
+  LinksTo<Definition, Linked<RecipientsChannel<Definition>>>,
   Links
 >;
 
 /** The flow's own links cover the rest. */
 export type OwnLinks<Definition extends ChoiceDefinition> = IfKnown<
   Definition,
-  LinksTo<Exclude<Linked<ChannelOf<Definition>>, Linked<RecipientsChannel<Definition>>>>,
+  LinksTo<Definition, Exclude<Linked<ChannelOf<Definition>>, Linked<RecipientsChannel<Definition>>>>,
   Links
 >;
 
@@ -24,8 +24,21 @@ type Linked<Channel> = Channel extends { retired: true }
     ? Name
     : never;
 
-type LinksTo<Name extends string> = {
+/** The channels that a round may lack. */
+type Conditional<Definition extends ChoiceDefinition> = Linked<
+  Extract<ChannelOf<Definition>, { when: object }>
+>;
+
+type LinksTo<Definition extends ChoiceDefinition, Name extends string> = {
   /** One page with every linked answer. Absent if there is none. */
-  readonly pageUrl: [Name] extends [never] ? undefined : string;
-  readonly links: Readonly<Record<Name, string>>;
+  readonly pageUrl: [Name] extends [never]
+    ? undefined
+    : [Name] extends [Conditional<Definition>]
+      ? string | undefined
+      : string;
+  readonly links: Readonly<
+    [Conditional<Definition>] extends [never]
+      ? Record<Name, string>
+      : Record<Exclude<Name, Conditional<Definition>>, string> & Partial<Record<Name, string>>
+  >;
 };

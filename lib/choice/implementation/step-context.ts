@@ -8,6 +8,7 @@ import type {
   EventOn,
   NameOf,
   Read,
+  RecipientsChannel,
   ResponseOn,
   WinnerOn,
 } from '../definition/inferred.ts';
@@ -76,6 +77,14 @@ export interface WaitingContext<Definition extends ChoiceDefinition>
 export interface RecipientContext<Definition extends ChoiceDefinition>
   extends OpenContext<Definition, RecipientLinks<Definition>> {
   readonly recipient: string;
+}
+
+/** For `onCounted`. The round may have been decided since. */
+export interface CountedContext<Definition extends ChoiceDefinition> extends RoundContext<Definition> {
+  readonly recipient: string;
+  readonly response: ResponseOn<Definition, RecipientsChannel<Definition>>;
+  /** Everyone who is asked, with their answers so far. */
+  readonly recipients: WithRecipients<Definition, RecipientOf<Definition>>['recipients'];
 }
 
 /** For a step that the definition has dropped, and whose types have gone with it. */

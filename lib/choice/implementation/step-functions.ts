@@ -4,6 +4,7 @@ import type { Entries, NameOf, Sent } from '../definition/inferred.ts';
 import type { OutputSchemas } from '../definition/outputs.ts';
 import type { ArmOptions } from './flow-types.ts';
 import type {
+  CountedContext,
   MissedContext,
   RecipientContext,
   RetiredContext,
@@ -38,6 +39,7 @@ type ContextOf<Definition extends ChoiceDefinition, Name extends string> =
   | (Name extends NameOf<Entries<Definition>> ? StepContext<Definition, Name> : never)
   | (Name extends WaitingHook<Definition> ? WaitingContext<Definition> : never)
   | (Name extends RecipientHook<Definition> ? RecipientContext<Definition> : never)
+  | (Name extends Named<Definition, 'onCounted'> ? CountedContext<Definition> : never)
   | (Name extends Named<Definition, 'onMissed'> ? MissedContext<Definition> : never);
 
 type ResultOf<Definition extends ChoiceDefinition, Name extends string> = [
@@ -63,6 +65,7 @@ type StepName<Definition extends ChoiceDefinition> =
   | NameOf<Entries<Definition>>
   | WaitingHook<Definition>
   | RecipientHook<Definition>
+  | Named<Definition, 'onCounted'>
   | Named<Definition, 'onMissed'>;
 
 /** One function for each step that the definition names: alone, or as `run` beside its options. */

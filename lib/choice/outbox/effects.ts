@@ -62,13 +62,21 @@ function followUps(before: FlowRecord | undefined, flow: FlowRecord): Job[] {
   if (flow.parent && changes.some(({ happened }) => happened !== 'decided')) {
     jobs.push({ ...flow.parent, kind: 'step', turn: CHILD_TURN });
   }
-  if (before && before.round?.number !== flow.round.number) {
-    const winningId = decisionOf(before.round)?.event?.eventId;
-    const counted = before.round?.panel?.responses.filter(({ eventId }) => eventId !== winningId);
-    for (const { eventId } of [...(before.holds ?? []), ...(counted ?? [])])
-      jobs.push({ ...refOf(flow), kind: 'settle', eventId });
-  }
-  return jobs;
+  const settled = before ? eventsToSettle(before, flow) : [];
+  return [...jobs, ...settled.map(({ eventId }): Job => ({ ...refOf(flow), kind: 'settle', eventId }))];
+}
+
+/** The events whose entries have waited for a round to end. */
+function eventsToSettle({ round: was, holds = [] }: FlowRecord, { round }: Flow): { eventId: string }[] {
+  const hasMovedOn = was?.number !== round.number;
+  const hasEnded = was?.status !== 'completed' && (hasMovedOn || round.status === 'completed');
+  const cancel = (hasEnded && was?.cancel) || [];
+  if (!hasMovedOn) return [cancel].flat();
+  const winningId = decisionOf(was)?.event?.eventId;
+  const counted = was?.plan.isChain
+    ? []
+    : was?.panel?.responses.filter(({ eventId }) => eventId !== winningId);
+  return [holds, counted ?? [], cancel].flat();
 }
 
 function markJobs(before: Item | undefined, after: Item): Job[] {
@@ -87,6 +95,7 @@ function announcement(flow: Flow, { round, happened, outcome }: RoundChange): Jo
     winner: winnerView(round),
     ...(round.panel && { responses: responsesOf(round).map((response) => responseView(round, response)) }),
     outcome: outcome ?? null,
+    final: happened === 'completed' && round === flow.round,
   } as JsonObject;
   return { ...refOf(flow), kind: 'publish', type: closed ? 'Round Closed' : 'Round Decided', detail };
 }

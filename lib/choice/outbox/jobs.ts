@@ -86,15 +86,16 @@ function waitingJobs(ref: FlowRef, round: WaitingRound): Job[] {
 }
 
 function entryJobs(entry: Entry): Job[] {
-  const { event, result, round, onMissed } = entry;
+  const { event, result, round, onMissed, onCounted } = entry;
   const { eventId } = event;
   // A handler may die once it has stored an event. The first job of each list then finishes its work.
   const job: SettleJob = { ...refOf(entry), kind: 'settle', eventId };
   if (!result) return [{ ...job, dueAtMs: event.receivedAtMs + SENDER_TIME_MS }];
-  if (result.verdict === 'pending') return [job, { ...job, dueAtMs: entry.heldUntilMs }];
-  if (!onMissed || !isMiss(result) || !isChannel(event.channel)) return [];
-  const hook: Hook = { cause: 'missed', step: onMissed, round, eventId, atMs: event.receivedAtMs };
-  return [firstTurn(refOf(entry), hook)];
+  const { heldUntilMs } = entry;
+  if (result.verdict === 'pending') return heldUntilMs ? [job, { ...job, dueAtMs: heldUntilMs }] : [job];
+  const [cause, step] = isMiss(result) ? (['missed', onMissed] as const) : (['counted', onCounted] as const);
+  if (!step || !isChannel(event.channel)) return [];
+  return [firstTurn(refOf(entry), { cause, step, round, eventId, atMs: event.receivedAtMs })];
 }
 
 function hookJobs(item: HookRun): Job[] {

@@ -26,7 +26,12 @@ export function* admit(flow: FlowRecord, arrival: Arrival, screened: Screened, n
   // The event's own round may be an earlier one, with other recipients and the channel's former name.
   const channel = armedChannel(round.plan, deployed, entry.event.channel)?.name ?? entry.event.channel;
   const event = seated(round, { ...entry.event, channel });
-  const bound: Entry = { ...entry, round: round.number, event };
+  const bound: Entry = {
+    ...entry,
+    round: round.number,
+    event,
+    onCounted: event.seat ? round.plan.onCounted : undefined,
+  };
   const changesRound = round === flow.round && contend(round, event, nowMs) !== round;
   return { ...bound, result: exclusion(round, bound) ?? (changesRound ? undefined : resultIn(round, event)) };
 }

@@ -1,3 +1,4 @@
+import { digest } from '../../input/digest.ts';
 import type { Json } from '../../input/json.ts';
 import { isRefusal, type Refusal } from '../../input/refusal.ts';
 import { deadlineOf, type Wait } from '../../input/wait.ts';
@@ -17,10 +18,13 @@ export interface Arming {
   readonly atMs: number;
 }
 
-/** The flow's next round, under the choice's present rules. Held events decide it in the same write. */
+/** The flow's next round, under the choice's present rules. A cancel or a held event decides it in the same write. */
 export function* arm(flow: FlowRecord, arming: Arming): Moves<Round | Refusal> {
   const round = nextRound(flow, arming);
   if (isRefusal(round)) return round;
+  const cancel = flow.round && rearms(flow.round) && flow.round.cancel;
+  // Nobody is asked in a round that is over as it begins.
+  if (cancel) return win({ ...round, plan: { ...round.plan, onArmed: undefined } }, cancel, yield* now());
   const hold = firstHold(flow, round);
   const entry = hold && (yield* load.item('entry', hold.eventId));
   return entry ? win(round, entry.event, yield* now()) : round;
@@ -31,27 +35,36 @@ export function* armAgain(flow: Flow, completed: CompletedRound, arming: Arming)
   const round = yield* arm(flow, arming);
   if (isRefusal(round)) return round;
   yield* archive(flow, completed);
+  const firstInput = flow.firstInput ?? (completed.plan.isChain && digest(completed.input));
   // A deploy may have dropped `repeat`, and the short path would then take an earlier round's replay.
-  return { ...withHolds(flow, undefined), round, hasHistory: true, previousOutcome: completed.outcome };
+  return {
+    ...withHolds(flow, undefined),
+    round,
+    hasHistory: true,
+    previousOutcome: completed.outcome,
+    firstInput,
+  };
 }
 
 /** Rule 2. No round is armed without a deadline. */
 function nextRound(flow: FlowRecord, { choice, input, wait, atMs }: Arming): WaitingRound | Refusal {
   const last = flow.round;
+  const number = roundNumber(flow) + 1;
   // Never before the last decision or a hold that was given up, whatever this machine's clock says.
   const armedAtMs = Math.max(atMs, decisionOf(last)?.decidedAtMs ?? 0, flow.holdsReleasedAtMs ?? 0);
   const timeoutMs = wait.timeoutMs ?? last?.timeoutMs;
-  const evaluated = evaluate(choice.definition, input, armedAtMs);
+  // A caller's timeout carries over to later rounds, and one that a chain's function gave does not.
+  const isChainsOwn = last?.plan.isChain && rearms(last);
+  const evaluated = evaluate(choice, { input, round: number }, armedAtMs);
   if (isRefusal(evaluated)) return evaluated;
   return {
-    number: roundNumber(flow) + 1,
-    plan: choice.plan,
+    number,
     input,
     status: 'waiting',
     armedAtMs,
     holdsFromMs: last && (rearms(last) ? last.decision.decidedAtMs : armedAtMs),
     deadlineMs: deadlineOf({ ...wait, timeoutMs }, armedAtMs, choice.timeoutMs),
-    timeoutMs,
+    timeoutMs: isChainsOwn ? last.timeoutMs : timeoutMs,
     ...evaluated,
   };
 }

@@ -11,7 +11,10 @@ import { completesQuorum, hasAnswered, withResponse } from './quorum.ts';
 export function contend(before: Round, event: ChoiceEvent, nowMs: number): Round {
   const present = closeTieWindow(before, nowMs);
   const round = present.status === 'waiting' ? challenge(present, event, nowMs) : present;
-  return stopsRepeating(round, event) ? { ...round, ending: true } : round;
+  if (!stopsRepeating(round, event)) return round;
+  // A chain that just stopped would end with the outcome of a step on its way, such as a first approval.
+  const mayGoOn = round.plan.isChain && (round.status === 'waiting' || rearms(round));
+  return { ...round, ending: true, cancel: mayGoOn ? event : undefined };
 }
 
 /** Lets the candidate win once its tie window has closed. */

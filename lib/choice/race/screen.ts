@@ -33,8 +33,8 @@ export function* screen(flow: FlowRecord, arrival: Arrival): Moves<Screened | Tu
 
   const armed = armedChannel(plan, deployed, event.channel);
   const newer = armed ? undefined : deployedChannel(deployed, event.channel);
-  // An event on a newer channel is kept as unmatched where its sender cannot be told.
-  if (!armed && (!newer || readsVerdict(arrival)))
+  // A channel that `when` left out gets a verdict. So does a newer one, where its sender cannot be told.
+  if (!armed && (!newer || (readsVerdict(arrival) && !newer.when)))
     return refuse(unknownChannel(plan.channels, event.channel));
   const isUnchecked = armed !== undefined && isGone('schema', armed, deployed, event.channel);
   if (isUnchecked && couldCount(round)) return putOff(flow, armed);

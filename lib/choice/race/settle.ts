@@ -29,6 +29,7 @@ export function* settle(stored: Entry): Moves<Entry> {
     !excluded && ownRound === flow.round ? yield* applyToRecord(flow, { ...stored, event }) : ownRound;
   const result = excluded ?? resultIn(round, event);
   if (!result) return yield* awaitTieWindow(round);
+  if (result.verdict === 'pending' && stored.result && stored.round === round.number) return stored;
   // The short path cannot see entries, so other content may have won under this id. The entry is then the winner's.
   const winner = result.verdict === 'won' ? decisionOf(round)?.event : undefined;
   return yield* saveEntry({ ...stored, round: round.number, event: winner ?? event, result });
@@ -42,7 +43,8 @@ export function* settleByJob(job: SettleJob): Moves<'done' | 'early'> {
   const flow = yield* load.record();
   if (!belongsTo(flow, entry)) return 'done';
   if (isOpen(entry)) yield* settle(entry);
-  else if (entry.round < roundNumber(flow)) yield* save({ ...entry, isSpent: true });
+  else if (entry.round < roundNumber(flow) && !flow.round?.plan.isChain)
+    yield* save({ ...entry, isSpent: true });
   return 'done';
 }
 

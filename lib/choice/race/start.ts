@@ -50,7 +50,9 @@ export function* start(asked: Start): Moves<Started> {
 function startedBefore(flow: Flow, { arming, fingerprint, inputAloneRepeats, secret }: Start): Started {
   const isSameStart =
     flow.startFingerprint === fingerprint ||
-    (inputAloneRepeats && !isRefusal(arming) && digest(arming.input) === digest(flow.round.input));
+    (inputAloneRepeats &&
+      !isRefusal(arming) &&
+      digest(arming.input) === (flow.firstInput ?? digest(flow.round.input)));
   if (isSameStart) return { flow, created: flow.secret === secret };
   const message = `Flow "${flow.id}" exists, and was started with another input, timeout or deadline.`;
   throw isRefusal(arming) ? arming : new Refusal('conflict', message, { field: 'id' });

@@ -50,7 +50,10 @@ export function resultIn(round: Round, event: ChoiceEvent): Result | undefined {
   if (response?.eventId === event.eventId) return { verdict: 'counted' };
   if (response) return { verdict: 'lost', reason: 'already-answered', winner };
 
-  const ending = event.channel === CANCEL ? round.ending : undefined;
+  const isCarried = round.cancel?.eventId === event.eventId;
+  if (isCarried && round.status !== 'completed') return { verdict: 'pending', ending: true };
+  // A chain that ended by itself was not ended by the cancel that it carried.
+  const ending = event.channel === CANCEL && !isCarried ? round.ending : undefined;
   if (round.status === 'waiting' && round.candidate) return undefined;
   if (decision && winner !== TIMEOUT) return { verdict: 'lost', reason: 'decided', winner, ending };
   return { verdict: 'expired', reason: whyExpired(round, event), winner, ending };

@@ -20,9 +20,9 @@ export interface Reading {
 }
 
 /** Nothing if the function fails for this input. */
-export function todaysTags(definition: ChoiceDefinition, { input }: Round): Tags | undefined {
+export function todaysTags(definition: ChoiceDefinition, { input, number }: Round): Tags | undefined {
   try {
-    return tagsOf(definition, input) ?? {};
+    return tagsOf(definition, { input, round: number }) ?? {};
   } catch (error) {
     if (isRefusal(error)) return undefined;
     throw error;

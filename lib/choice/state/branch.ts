@@ -43,7 +43,7 @@ export function retry(round: UnfinishedRound): UnfinishedRound {
   const { run } = currentStep(round);
   return run.status === 'failed'
     ? withRun(round, revive(run))
-    : { ...round, status: 'running', unarmed: undefined };
+    : { ...round, status: 'running', unarmed: undefined, unarmedInFull: undefined };
 }
 
 /** Why a round has failed, without any payload. */

@@ -55,6 +55,8 @@ export interface Flow extends Omit<Stub, 'round'> {
   readonly round: Round;
   readonly startedAtMs: number;
   readonly startFingerprint: string;
+  /** Of a chain that has left its first round: a hash of that round's input. */
+  readonly firstInput?: string;
   /** Random. Links derive from it. */
   readonly secret: string;
   readonly parent?: Parent;

@@ -56,6 +56,8 @@ export interface Entry extends Beside {
   readonly isSpent?: true;
   /** The step to run if the event misses. */
   readonly onMissed?: string;
+  /** The step to run if it is a response, and counts. */
+  readonly onCounted?: string;
 }
 
 /** A completed round. It is written before the flow moves on, and counts only once the flow has. */
@@ -77,6 +79,7 @@ export type Hook = { readonly step: string; readonly round: number } & (
       readonly perRecipient?: true;
       readonly seat?: number;
     }
+  | { readonly cause: 'counted'; readonly atMs: number; readonly eventId: string }
   | { readonly cause: 'missed'; readonly atMs: number; readonly eventId: string }
 );
 

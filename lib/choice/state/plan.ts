@@ -49,10 +49,13 @@ export interface Plan {
   readonly onCancel?: readonly Step[];
   readonly tieWindowMs?: number;
   readonly repeat?: true;
+  /** Its `repeat` is a function, which says after each branch whether and how the flow goes on. */
+  readonly isChain?: true;
   readonly holdEarlyMs?: number;
   readonly onArmed?: string;
   readonly hasRecipients?: true;
   readonly onInvited?: string;
+  readonly onCounted?: string;
   readonly reminders?: readonly Reminder[];
 }
 

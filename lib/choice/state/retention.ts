@@ -60,6 +60,9 @@ function retainedFromMs(item: Item, nowMs: number): number | undefined {
       // A failed one is swept with its flow. No sweep takes a missed event's, so that has a retention of its own.
       if (item.run.status === 'failed' && item.hook.cause !== 'missed') return undefined;
       return isClosed(item.run.status) ? nowMs : undefined;
+    case 'round':
+      // A chain's rounds are one story, so they go with their record.
+      return item.round.plan.isChain ? undefined : nowMs;
     default:
       return nowMs;
   }

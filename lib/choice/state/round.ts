@@ -1,7 +1,7 @@
 import type { Json } from '../../input/json.ts';
 import type { ChoiceEvent } from './event.ts';
 import type { Panel } from './panel.ts';
-import { isChannel, type Plan } from './plan.ts';
+import { CANCEL, isChannel, type Plan } from './plan.ts';
 import type { StepRun } from './step-run.ts';
 
 export const STATUSES = ['waiting', 'running', 'completed', 'failed'] as const;
@@ -36,6 +36,8 @@ interface Armed extends Evaluated {
   readonly moved?: { readonly count: number; readonly atMs: number };
   /** A cancel did not win, but no round follows this one. */
   readonly ending?: true;
+  /** In a chain, that cancel. It wins the next round at once, if there is to be one. */
+  readonly cancel?: ChoiceEvent;
 }
 
 export interface WaitingRound extends Armed {
@@ -65,12 +67,16 @@ export interface UnfinishedRound extends Decided {
   readonly status: 'running' | 'failed';
   /** Why the next round could not be armed. */
   readonly unarmed?: string;
+  /** The same for readers, where it may quote the input and so stays out of logs. */
+  readonly unarmedInFull?: string;
 }
 
 export interface CompletedRound extends Decided {
   readonly status: 'completed';
   readonly outcome: string;
   readonly completedAtMs: number;
+  /** Of a chain's round that armed the next itself. */
+  readonly wentOn?: true;
 }
 
 export type DecidedRound = UnfinishedRound | CompletedRound;
@@ -80,10 +86,12 @@ export function decisionOf(round: Round | undefined): Decision | undefined {
   return round?.status === 'waiting' ? undefined : round?.decision;
 }
 
-/** Whether a new round follows when this one's branch completes. */
+/** Whether a new round follows when this one's branch completes. In a chain that is open, whether one may. */
 export function rearms(round: Round): round is DecidedRound {
-  const decision = decisionOf(round);
-  return round.plan.repeat === true && !round.ending && decision !== undefined && isChannel(decision.channel);
+  if (round.status === 'waiting' || !round.plan.repeat) return false;
+  const { channel } = round.decision;
+  if (!round.plan.isChain) return !round.ending && isChannel(channel);
+  return round.status === 'completed' ? round.wentOn === true : channel !== CANCEL;
 }
 
 /** Whether a round or a step has come to rest: nothing more happens to it unless someone asks. */

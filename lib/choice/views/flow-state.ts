@@ -1,3 +1,4 @@
+import { failureOf } from '../state/branch.ts';
 import type { Flow } from '../state/flow.ts';
 import { type FlowView, flowView, type WinnerView } from './flow-view.ts';
 import type { StepView } from './step-view.ts';
@@ -12,8 +13,10 @@ export interface FlowState
 /** Rule 10. The answer to a caller whose grant lets it start or steer a flow, but not read one. */
 export function flowState(flow: Flow): FlowState {
   const { input: _input, tags: _tags, recipients: _recipients, winner, steps, ...rest } = flowView(flow);
+  const { round } = flow;
   return {
     ...rest,
+    error: rest.error && round.status === 'failed' ? failureOf(round).error : undefined,
     winner: winner && {
       channel: winner.channel,
       eventId: winner.eventId,

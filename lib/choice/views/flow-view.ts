@@ -75,7 +75,10 @@ export function flowView({
   startedBy,
   hookFailed,
 }: Flow): FlowView {
-  const failure = round.status === 'failed' ? failureOf(round) : undefined;
+  const failure =
+    round.status === 'failed'
+      ? failureOf({ ...round, unarmed: round.unarmedInFull ?? round.unarmed })
+      : undefined;
   return {
     choice,
     id,

@@ -29,10 +29,10 @@ export interface HookView extends Omit<RunView, 'status'> {
   readonly cause: Hook['cause'];
   readonly step: string;
   readonly round: number | null;
-  /** When the round was armed, the reminder was due or the missed event came. */
+  /** When the round was armed, the reminder was due or the event came. */
   readonly at: string;
   readonly recipient?: string;
-  /** Of the event that missed. */
+  /** Of the event that missed, or the response that counted. */
   readonly eventId?: string;
 }
 
@@ -54,7 +54,7 @@ export function stepViews(round: Round): StepView[] {
 
 export function hookView({ hook, run, recipient }: HookRun): HookView {
   const { cause, step, round, atMs } = hook;
-  const eventId = hook.cause === 'missed' ? hook.eventId : undefined;
+  const eventId = 'eventId' in hook ? hook.eventId : undefined;
   const status = run.status === 'completed' && run.skipped ? 'skipped' : run.status;
   return {
     cause,

@@ -2,7 +2,7 @@ import type { Verdict } from '../../choice/race/verdict.ts';
 import type { Reason } from '../../choice/state/items.ts';
 import { TIMEOUT } from '../../choice/state/plan.ts';
 
-type Judged = Pick<Verdict, 'verdict' | 'reason' | 'round' | 'winner'>;
+type Judged = Pick<Verdict, 'verdict' | 'reason' | 'round' | 'winner' | 'ending'>;
 
 const UNMATCHED: Partial<Record<Reason, string>> = {
   'not-invited': 'its sender is not a recipient of the round',
@@ -14,7 +14,7 @@ const UNMATCHED: Partial<Record<Reason, string>> = {
 };
 
 /** What a verdict means, as a clause. What format 1 stored has no reason, and gets the general one. */
-export function meaningOf({ verdict, reason, round, winner }: Judged): string {
+export function meaningOf({ verdict, reason, round, winner, ending }: Judged): string {
   switch (verdict) {
     case 'won':
       return `${winner} decided round ${round}`;
@@ -24,7 +24,9 @@ export function meaningOf({ verdict, reason, round, winner }: Judged): string {
       if (reason === 'already-answered') return `this recipient had already answered in round ${round}`;
       return `${winner} had already decided round ${round}`;
     case 'pending':
-      return 'the event is held until a round is armed';
+      return ending
+        ? `it cancels the round after round ${round}, unless the flow ends with that one`
+        : 'the event is held until a round is armed';
     case 'unmatched':
       return (reason && UNMATCHED[reason]) ?? 'no round was open to the event';
     case 'expired':

@@ -26,6 +26,7 @@ const CAUSES = {
   armed: 'On arming',
   invited: 'Invitation',
   reminder: 'Reminder',
+  counted: 'Confirmation',
   missed: 'For the missed event',
 };
 const DUAL = 'This round has had two winners. Look for something else that writes to the table.';

@@ -12,6 +12,7 @@ import { type StepRun, succeed } from '../../choice/state/step-run.ts';
 import { winnerView } from '../../choice/views/flow-view.ts';
 import { isRefusal } from '../../input/refusal.ts';
 import { drive } from '../drive.ts';
+import { askRepeat } from './ask-repeat.ts';
 import { callStep, failAttempt, type Task } from './attempt.ts';
 import { lookAtChild, startChild } from './child.ts';
 import { loadResponses } from './load-responses.ts';
@@ -25,6 +26,10 @@ export async function runBranch(worker: Worker, job: StepJob): Promise<'done' | 
   for (;;) {
     const answer = await drive(worker, 'worker', known, () => advanceBranch(invocation));
     if (typeof answer === 'string') return answer;
+    if ('askRepeat' in answer) {
+      invocation = { ...invocation, next: await askRepeat(worker, job, answer.askRepeat) };
+      continue;
+    }
     const { index, run: was } = 'attempt' in answer ? answer.attempt : answer.lookAtChild;
     const is = await ('attempt' in answer
       ? attempt(worker, answer.attempt)

@@ -51,6 +51,18 @@ function contextOf(subject: HookSubject, number: number, apiUrl: string): object
       ...linksOf(flow, round, apiUrl, recipient),
     };
   }
+  if ('counted' in subject) {
+    const { counted, round } = subject;
+    const { by, channel, payload, receivedAt } = eventView(counted.event);
+    const response = { by, channel, payload, receivedAt };
+    return {
+      round: number,
+      input: round.input,
+      recipient: by,
+      response,
+      recipients: panelView(round).recipients,
+    };
+  }
   const { missed, round } = subject;
   return {
     round: number || null,

@@ -35,7 +35,13 @@ export const STEP: Fields<StepView> = {
 };
 
 export const HOOK: Schema = objectOf<HookView>({
-  cause: unionOf<HookView['cause']>({ armed: true, invited: true, reminder: true, missed: true }),
+  cause: unionOf<HookView['cause']>({
+    armed: true,
+    invited: true,
+    reminder: true,
+    counted: true,
+    missed: true,
+  }),
   step: TEXT,
   round: orNull(COUNT),
   at: TIME,
