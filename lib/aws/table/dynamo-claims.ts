@@ -1,5 +1,5 @@
 import { PutItemCommand } from '@aws-sdk/client-dynamodb';
-import { type Attributes, FORMAT, numberValue } from './attributes.ts';
+import { type Attributes, numberValue, PLAIN_FORMAT } from './attributes.ts';
 import type { StoreSettings } from './store-settings.ts';
 
 // No choice's name and no pointer's key starts with it.
@@ -13,7 +13,12 @@ export async function writeClaim(
 ): Promise<boolean> {
   const command = new PutItemCommand({
     TableName: table,
-    Item: { pk: { S: MARK + key }, sk: { S: 'claim' }, format: numberValue(FORMAT), holder: { S: holder } },
+    Item: {
+      pk: { S: MARK + key },
+      sk: { S: 'claim' },
+      format: numberValue(PLAIN_FORMAT),
+      holder: { S: holder },
+    },
     ConditionExpression: 'attribute_not_exists(pk) OR holder = :holder',
     ExpressionAttributeValues: { ':holder': { S: holder } },
   });

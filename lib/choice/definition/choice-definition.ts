@@ -17,7 +17,7 @@ export interface ChildEntry {
 
 export type StepEntry = string | ChildEntry;
 
-/** As a method, so that a definition with a typed input is also one with an unknown input. */
+/** As a method, so that the compiler lets any definition stand for one with a typed input while it infers that. */
 type Given<Context, Value> = { give(context: Context): Value }['give'];
 
 /** What a round is armed with. */
@@ -51,7 +51,7 @@ export interface NextRound<Input = unknown> {
   readonly deadline?: Date | string;
 }
 
-export interface ChannelDefinition<Input = unknown> {
+export interface ChannelDefinition<Input = never> {
   readonly name: string;
   /** Its earlier names, for rounds that were armed with them. */
   readonly formerly?: string | readonly string[];
@@ -86,7 +86,7 @@ export interface TimeoutDefinition {
 }
 
 /** It has one of `before`, `after` and `at`. */
-export interface ReminderDefinition<Input = unknown> {
+export interface ReminderDefinition<Input = never> {
   /** How long before the deadline. */
   readonly before?: Duration;
   /** How long after the round is armed. */
@@ -98,7 +98,8 @@ export interface ReminderDefinition<Input = unknown> {
   readonly perRecipient?: boolean;
 }
 
-export interface ChoiceDefinition<Input = unknown> {
+/** Without its `Input`, it stands for any definition, whatever input that one's functions ask for. */
+export interface ChoiceDefinition<Input = never> {
   readonly name: string;
   /** @default only an empty input */
   readonly input?: StandardSchemaV1;

@@ -1,5 +1,4 @@
 import type { Sequel } from '../../choice/branch/invocation.ts';
-import type { RepeatContext } from '../../choice/definition/choice-definition.ts';
 import { outputsOf } from '../../choice/state/branch.ts';
 import type { FlowRef } from '../../choice/state/flow.ts';
 import type { CompletedRound } from '../../choice/state/round.ts';
@@ -26,7 +25,7 @@ export async function askRepeat(engine: Engine, flow: FlowRef, round: CompletedR
     outcome: round.outcome,
   };
   try {
-    const given: unknown = typeof repeat === 'function' && repeat(structuredClone(context) as RepeatContext);
+    const given: unknown = typeof repeat === 'function' && repeat(structuredClone(context) as never);
     if (given === false) return 'end';
     // A forgotten `return` must not end the flow as if that were meant, and a promise would pass for `{}`.
     if (given !== true && (!isObject(given) || Symbol.toStringTag in given))

@@ -172,3 +172,34 @@ is<string | undefined>()((await flows.links(vote, 'v-1'))?.drop);
 (await flows.links(vote, 'v-1', { recipient: 'a' }))?.drop;
 // @ts-expect-error: only a recipient has that link
 (await flows.links(vote, 'v-1'))?.yes;
+
+const hasLevels = ({ input }: { input: { level: number } }): boolean => input.level > 0;
+
+export const chain = defineChoice({
+  name: 'chain',
+  input: z.object({ level: z.number() }),
+  recipients: ({ input, round }) => [`${input.level + round}`],
+  channels: [
+    { name: 'up', steps: [], link: true },
+    { name: 'down', when: hasLevels, steps: [], link: true },
+  ],
+  timeout: { after: '1 day', steps: [] },
+  onInvited: 'ask',
+  onCounted: 'confirm',
+  repeat: ({ input, winner }) => winner.channel === 'up' && { input: { level: input.level + 1 } },
+});
+
+implement(chain, {
+  // @ts-expect-error A round may lack a channel that has a when.
+  ask: ({ links }) => [links.up.length, links.down.length],
+  confirm: ({ recipient, response }) => [recipient.length, response.channel satisfies 'up' | 'down'],
+});
+
+defineChoice({
+  name: 'chain',
+  input: z.object({ level: z.number() }),
+  channels: [{ name: 'up', steps: [] }],
+  timeout: { after: '1 day', steps: [] },
+  // @ts-expect-error The next input must suit the schema.
+  repeat: () => ({ input: { level: 'two' } }),
+});

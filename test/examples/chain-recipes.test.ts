@@ -1,0 +1,85 @@
+import { describe, expect, test } from 'vitest';
+import purchase from '../../examples/recipes/purchase-order/choices.ts';
+import purchaseSteps from '../../examples/recipes/purchase-order/steps.ts';
+import waitingList from '../../examples/recipes/waiting-list/choices.ts';
+import waitingListSteps from '../../examples/recipes/waiting-list/steps.ts';
+import { kitFor } from '../support/kit.ts';
+import { addressOf, answerMail, mailedTo } from './mailbox.ts';
+
+describe('a purchase order', () => {
+  async function submitted(...approvers) {
+    const kit = await kitFor(purchaseSteps);
+    const orders = kit.connect(purchase);
+    const input = { item: 'Desk', eur: 900, buyer: addressOf('buyer'), approvers: approvers.map(addressOf) };
+    await orders.start('p-1', { input });
+    return { kit, orders };
+  }
+
+  test('that is sent back needs every approval again, and is ordered once', async () => {
+    const { kit, orders } = await submitted('lead', 'finance');
+    await answerMail(kit, 'lead', 'approve');
+    await answerMail(kit, 'finance', 'send-back', { reason: 'Too dear' });
+    await answerMail(kit, 'buyer', 'resubmit', { eur: '700' });
+    await answerMail(kit, 'lead', 'approve');
+    await answerMail(kit, 'finance', 'approve');
+
+    expect(await orders.result('p-1')).toMatchObject({ outcome: 'approved', round: 5, input: { eur: 700 } });
+    expect(mailedTo(kit)).toEqual(['lead', 'finance', 'buyer', 'lead', 'finance']);
+    const outputs = (await orders.history('p-1')).flatMap(({ steps = [] }) =>
+      steps.map(({ output }) => output),
+    );
+    expect(outputs).toEqual([null, null, { orderId: expect.any(String) }]);
+  });
+
+  test('ends at the level that stays silent', async () => {
+    const { kit, orders } = await submitted('lead', 'finance', 'legal', 'board');
+    await answerMail(kit, 'lead', 'approve');
+    await kit.advance('1 week');
+
+    expect(await orders.result('p-1')).toMatchObject({ outcome: 'unanswered', round: 2 });
+    expect(mailedTo(kit)).toEqual(['lead', 'finance', 'buyer']);
+  });
+});
+
+describe('a waiting list', () => {
+  async function opened() {
+    const kit = await kitFor(waitingListSteps);
+    const lists = kit.connect(waitingList);
+    await lists.start('w-1', {
+      input: { course: 'Pottery', people: ['first', 'second', 'third'].map(addressOf) },
+    });
+    await answerMail(kit, 'first', 'pass');
+    await kit.settle();
+    return { kit, lists };
+  }
+
+  test('moves on after a pass or a silent day, and the one who was too slow cannot take the place', async () => {
+    const { kit, lists } = await opened();
+    await kit.advance('1 day');
+
+    expect((await answerMail(kit, 'second', 'take')).status).not.toBe(200);
+    await answerMail(kit, 'third', 'take');
+
+    expect(await lists.result('w-1')).toMatchObject({
+      outcome: 'filled',
+      winner: { by: addressOf('third') },
+    });
+    expect(mailedTo(kit)).toEqual(['first', 'second', 'third', 'third']);
+  });
+
+  test('ends as unfilled when nobody is left', async () => {
+    const { kit, lists } = await opened();
+    await kit.advance('3 days');
+
+    expect(await lists.result('w-1')).toMatchObject({ outcome: 'unfilled', round: 3 });
+  });
+
+  test('asks nobody more once it is cancelled', async () => {
+    const { kit, lists } = await opened();
+    await lists.cancel('w-1');
+    await kit.advance('3 days');
+
+    expect(await lists.result('w-1')).toMatchObject({ outcome: 'cancelled', round: 2 });
+    expect(mailedTo(kit)).toEqual(['first', 'second']);
+  });
+});
