@@ -5,8 +5,9 @@ import type { HookView, StepView } from '../choice/views/step-view.ts';
 import type { Linked } from '../client/client-types.ts';
 import { inviteeOf } from '../client/wording/recipients.ts';
 import { senderOf } from '../client/wording/sender.ts';
+import type { StoryLine } from '../client/wording/story.ts';
 import { isObject } from '../input/json.ts';
-import { jsonUnlessEmpty } from './excerpts.ts';
+import { excerpt, jsonUnlessEmpty } from './excerpts.ts';
 import { type Cell, columns, table } from './table.ts';
 
 // The tables under a flow's facts. One without rows is left out.
@@ -19,6 +20,19 @@ export function linkRows({ pageUrl, links = {} }: Partial<Links>): Cell[][] {
 export function recipientLinks({ recipients = [] }: Linked): string[] {
   return recipients.flatMap((each) =>
     each.links ? ['', ...columns([['Recipient', each.name], ...linkRows(each)])] : [],
+  );
+}
+
+export function storyTable(lines: readonly StoryLine[]): string[] {
+  return section(
+    ['ROUND', 'ASKED', 'ANSWER', 'DECIDED', 'NEW IN ITS INPUT'],
+    lines.map(({ round, asked, answer, at, changes }) => [
+      round,
+      asked,
+      answer,
+      at,
+      excerpt(changes.join(', ')) || undefined,
+    ]),
   );
 }
 

@@ -5,8 +5,10 @@ import type { FlowView } from '../choice/views/flow-view.ts';
 import type { HistoryEntry } from '../choice/views/history.ts';
 import type { PanelView } from '../choice/views/panel-view.ts';
 import type { Linked } from '../client/client-types.ts';
+import type { RoundStory } from '../client/rounds.ts';
 import { progressOf } from '../client/wording/recipients.ts';
 import { senderOf } from '../client/wording/sender.ts';
+import { storyLines } from '../client/wording/story.ts';
 import { timeLeft } from '../client/wording/time.ts';
 import { meaningOf } from '../client/wording/verdicts.ts';
 import { excerpt, jsonUnlessEmpty } from './excerpts.ts';
@@ -18,13 +20,14 @@ import {
   recipientLinks,
   recipientTable,
   stepTable,
+  storyTable,
 } from './flow-tables.ts';
 import { type Cell, columns, table } from './table.ts';
 import { plain, styled } from './terminal.ts';
 
 export type ShownFlow = (FlowView | FlowState) & Linked;
 
-export function flowLines(flow: ShownFlow): string[] {
+export function flowLines(flow: ShownFlow, rounds: readonly RoundStory[] = []): string[] {
   const { winner, steps, parent } = flow;
   // An operator's command is answered without what only a reader may see.
   const whole = 'input' in flow ? flow : undefined;
@@ -56,6 +59,7 @@ export function flowLines(flow: ShownFlow): string[] {
   ];
   return [
     ...columns(facts.filter(([, value]) => value !== undefined && value !== null)),
+    ...storyTable(storyLines(rounds)),
     ...recipientLinks(flow),
     ...recipientTable(panel.recipients ?? []),
     ...stepTable(steps),
@@ -67,7 +71,8 @@ export function flowLines(flow: ShownFlow): string[] {
 
 export function verdictLines(verdict: Verdict): string[] {
   const word = styled(verdict.verdict === 'won' ? 'green' : 'yellow', plain(verdict.verdict));
-  const ending = verdict.ending ? ', and the flow will end with that round' : '';
+  const ending =
+    verdict.ending && verdict.verdict !== 'pending' ? ', and the flow will end with that round' : '';
   // Unlike an entry of a history, a verdict can come from an erased flow.
   const erased = verdict.reason === 'no-flow' ? ', or was erased' : '';
   const repeat = verdict.duplicate ? ' It was sent before, and nothing changed.' : '';

@@ -1,8 +1,8 @@
 import { CANCEL, TIMEOUT } from '../choice/state/plan.ts';
 import type { HistoryEntry } from '../choice/views/history.ts';
+import type { RoundStory } from '../client/rounds.ts';
 import { msBetween, span, utc } from '../client/wording/time.ts';
 import { meaningOf } from '../client/wording/verdicts.ts';
-import type { RoundStory } from './rounds.ts';
 
 export function explain(entry: HistoryEntry, round: RoundStory): string {
   return explainVerdict(entry, round) + (entry.ending ? ' It still stopped the flow from repeating.' : '');

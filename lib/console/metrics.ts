@@ -1,6 +1,6 @@
 import { isChannel, TIMEOUT } from '../choice/state/plan.ts';
+import type { Past, RoundStory } from '../client/rounds.ts';
 import { msBetween } from '../client/wording/time.ts';
-import type { Past, RoundStory } from './rounds.ts';
 
 /** Each count is of decided rounds, as on the dashboard. */
 export interface Metrics {

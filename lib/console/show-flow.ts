@@ -4,12 +4,12 @@ import { erasureView } from '../choice/views/erasure-view.ts';
 import type { FlowView } from '../choice/views/flow-view.ts';
 import { ApiError } from '../client/api-error.ts';
 import { connect, listChoices } from '../client/connect.ts';
+import { readRounds } from '../client/rounds.ts';
 import { FLOW_ACTIONS } from './forms/actions.ts';
 import { absentPage, erasedPage } from './pages/absent.ts';
 import { flowPage } from './pages/flow.ts';
 import { redirect } from './pages/layout.ts';
 import { flowPath, type Query } from './paths.ts';
-import { readRounds } from './rounds.ts';
 import type { Site } from './site.ts';
 
 // The API gives a history 100 entries at a time, and a live page reads them again and again.

@@ -1,10 +1,10 @@
 import type { ChoiceView } from '../choice/views/branch-view.ts';
 import type { Client } from '../client/client-types.ts';
+import { type Past, readRounds } from '../client/rounds.ts';
 import type { Counts } from '../engine/search/count-flows.ts';
 import { isoTime } from '../input/time.ts';
 import { type Metrics, metricsOf } from './metrics.ts';
 import type { Recent } from './recent.ts';
-import { type Past, readRounds } from './rounds.ts';
 
 /** What a list says of its whole choice, whatever its filters and its page. A part is absent if it cannot be read. */
 export interface Summary {

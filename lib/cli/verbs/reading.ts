@@ -1,8 +1,9 @@
 import { type Command, Option } from 'commander';
 import { STATUSES } from '../../choice/state/round.ts';
-import { HISTORY_ORDERS } from '../../choice/views/history.ts';
+import { HISTORY_ORDERS, HISTORY_PAGE_SIZE } from '../../choice/views/history.ts';
 import type { HistoryOptions } from '../../client/client-types.ts';
 import { connect, listChoices } from '../../client/connect.ts';
+import { readRounds } from '../../client/rounds.ts';
 import { LIST_ORDERS } from '../../engine/search/list-flows.ts';
 import { addFlowVerb, addVerb, countUpTo, parseDurationMs, parseNotEmpty, tagOption } from '../options.ts';
 import type { Screen } from '../screen.ts';
@@ -20,7 +21,8 @@ export function addReadingVerbs(program: Command, screen: Screen): void {
     const client = await clientFor(choice, target);
     // Where `get` gives nothing, `result` throws the API's reason, such as that the flow was erased.
     const flow = (await client.get(id)) ?? (await client.result(id, { timeout: '0 ms' }));
-    screen.answer(flow, flowLines(flow));
+    const past = flow.round > 1 ? await readRounds(client, flow, HISTORY_PAGE_SIZE) : undefined;
+    screen.answer(flow, flowLines(flow, past?.rounds));
   });
 
   addFlowVerb(program, 'wait', {

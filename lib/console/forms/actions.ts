@@ -191,7 +191,7 @@ function recipientField(
 function told(verdict: Verdict, subject: string, sent?: Json): Notice {
   const text = [
     `${subject}: ${meaningOf(verdict)}.`,
-    verdict.ending && 'It stopped the flow from repeating.',
+    verdict.ending && verdict.verdict !== 'pending' && 'It stopped the flow from repeating.',
     verdict.duplicate && 'This form was already submitted, and the duplicate changed nothing.',
   ];
   const tone = verdict.verdict === 'won' || verdict.verdict === 'counted' ? 'good' : 'warn';

@@ -2,15 +2,16 @@ import type { ChoiceView, RoundRules } from '../../choice/views/branch-view.ts';
 import type { FlowView } from '../../choice/views/flow-view.ts';
 import { HISTORY_PAGE_SIZE } from '../../choice/views/history.ts';
 import type { StepView } from '../../choice/views/step-view.ts';
+import { type Past, untoldRounds } from '../../client/rounds.ts';
 import { counted } from '../../client/wording/counted.ts';
 import { type Content, html } from '../../http/html.ts';
 import { CLOSING, NOT_DEPLOYED, type Notice } from '../notices.ts';
 import { flowPath } from '../paths.ts';
-import { type Past, untoldRounds } from '../rounds.ts';
 import { flowLink, nameOf, parentOf, tagLinks, timeLeftTag } from './flow-parts.ts';
 import { layout } from './layout.ts';
 import { badge, banner, fact, timeTag } from './parts.ts';
 import { roundSection } from './round.ts';
+import { storyCard } from './story.ts';
 
 interface Shown {
   readonly flow: FlowView & RoundRules;
@@ -50,6 +51,7 @@ ${fact('Id', parent && id)}
 ${fact('Tags', tagLinks(flow))}
 </dl>
 ${notices.map((each) => each && banner(each))}
+${storyCard(past.rounds)}
 ${past.rounds.map((story) => roundSection(story, flow, past.rounds.length > 1))}
 ${gaps(shown)}`,
   );

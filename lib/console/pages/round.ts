@@ -1,8 +1,8 @@
 import { TIMEOUT } from '../../choice/state/plan.ts';
 import type { RoundRules } from '../../choice/views/branch-view.ts';
 import type { FlowView } from '../../choice/views/flow-view.ts';
+import type { RoundStory } from '../../client/rounds.ts';
 import { type Content, type Html, html } from '../../http/html.ts';
-import type { RoundStory } from '../rounds.ts';
 import { data, timeTag } from './parts.ts';
 import { picture } from './picture.ts';
 import { recipientsTable } from './recipients.ts';

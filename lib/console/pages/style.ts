@@ -99,6 +99,7 @@ tbody a { font-weight: 600 }
 .wide { display: none }
 
 summary { width: fit-content; cursor: pointer }
+.story { margin-bottom: 1rem } .story h2 { font-size: 1.15rem } .story th:first-child { width: 4rem } .story td { overflow-wrap: anywhere } .story p { margin: 0 0 .25rem }
 .round > summary h2 { display: inline; margin-right: .35rem; font-size: 1.15rem }
 .round[open] > summary { margin-bottom: .6rem }
 .round.only > summary { position: absolute; clip-path: inset(50%) }

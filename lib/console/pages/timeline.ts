@@ -1,12 +1,12 @@
 import type { ActionView } from '../../choice/views/flow-view.ts';
 import type { HistoryEntry } from '../../choice/views/history.ts';
 import type { HookView, StepView } from '../../choice/views/step-view.ts';
+import type { RoundStory } from '../../client/rounds.ts';
 import { inviteeOf } from '../../client/wording/recipients.ts';
 import { senderOf } from '../../client/wording/sender.ts';
 import { type Content, type Html, html } from '../../http/html.ts';
 import { explain } from '../explain.ts';
 import { hasTwoWinners } from '../metrics.ts';
-import type { RoundStory } from '../rounds.ts';
 import { badge, banner, data, errorText, timeTag, toneOf } from './parts.ts';
 
 interface Moment {

@@ -1,7 +1,7 @@
 import type { ActionView, FlowView } from '../choice/views/flow-view.ts';
 import type { HistoryEntry } from '../choice/views/history.ts';
 import type { HookView } from '../choice/views/step-view.ts';
-import type { Client } from '../client/client-types.ts';
+import type { Client } from './client-types.ts';
 
 /** The record tells these of the present round, and the winner's entry of an earlier one. */
 type Facts = Pick<
