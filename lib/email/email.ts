@@ -3,10 +3,10 @@ import type { CommonContext } from '../choice/implementation/step-context.ts';
 import { asFinal, FinalError } from '../choice/implementation/step-endings.ts';
 import type { StepOptions } from '../choice/implementation/step-functions.ts';
 import { ORIGIN } from '../choice/implementation/step-origin.ts';
+import { type LetterContext, letterFor } from '../links/letter.ts';
 import { addressHeader } from './address.ts';
 import { subjectHeader } from './headers.ts';
-import { htmlBody } from './html-body.ts';
-import { type LetterContext, letterFor } from './letter.ts';
+import { htmlBody, MAIL_ROOM } from './html-body.ts';
 import { send } from './send.ts';
 import { textBody } from './text-body.ts';
 
@@ -57,7 +57,7 @@ async function sendFor<Context>(
     );
   }
   const { from, to = context.recipient ?? context.winner?.by, subject } = options;
-  const letter = letterFor(origin, context, await origin.reference());
+  const letter = await letterFor(origin, context, MAIL_ROOM);
   const mail = {
     from: addressHeader(from, 'from', letter.brand.name),
     to: destinationsOf(typeof to === 'function' ? await to(context) : to),

@@ -1,10 +1,17 @@
 import { type Content, type Html, html } from '../http/html.ts';
 import type { Brand } from '../links/brand.ts';
-import type { Row } from '../links/wording.ts';
-import type { Letter } from './letter.ts';
+import type { Letter } from '../links/letter.ts';
+import type { Room, Row } from '../links/shown.ts';
 
 const FONT = "font:17px/1.5 system-ui,-apple-system,'Segoe UI',Arial,sans-serif";
 const SOFT = 'color:#565e6e;font-size:15px';
+
+/** In bytes of HTML. Gmail cuts a mail off at about 100 kB, and the button comes last. */
+export const MAIL_ROOM: Room = {
+  perRow: 40_000,
+  inAll: 60_000,
+  sizeOf: (shown) => Buffer.byteLength(row(shown).markup),
+};
 
 /** The page's look, in the tables and inline styles that mail programs keep. */
 export function htmlBody({ title, sentence, rows, link, brand, language, direction }: Letter): string {

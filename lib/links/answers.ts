@@ -7,7 +7,8 @@ import type { Fault, Field, Option } from '../forms/field.ts';
 import { formOf, NOTE } from '../forms/form-of.ts';
 import type { JsonObject } from '../input/json.ts';
 import { asPhrase } from './formats.ts';
-import { own, type Row, type Wording } from './wording.ts';
+import type { Row } from './shown.ts';
+import { own, type Wording } from './wording.ts';
 
 export interface WordedField extends Field {
   readonly label: string;
@@ -45,14 +46,10 @@ export async function answerOn(
 
 /** What a payload says, under its fields' labels. */
 export function rowsOf(fields: readonly WordedField[], payload: JsonObject, wording: Wording): Row[] {
-  return fields.flatMap(({ name, label, control, options, default: fallback }) => {
+  return fields.flatMap(({ name, label, options, default: fallback }) => {
     const value = Object.hasOwn(payload, name) ? payload[name] : fallback;
-    const labels = options
-      ?.filter((option) => [value].flat().includes(option.value))
-      .map((option) => option.label);
-    const text =
-      typeof value === 'string' && control.endsWith('text') ? value : wording.value(labels ?? value);
-    return text ? { label, text } : [];
+    const labels = options && Object.fromEntries(options.map((option) => [option.value, option.label]));
+    return value === undefined ? [] : wording.row(label, value, { options: labels });
   });
 }
 

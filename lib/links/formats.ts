@@ -1,6 +1,4 @@
-import type { Words } from '../choice/definition/page-words.ts';
 import type { Locale } from '../forms/field-text.ts';
-import { isObject, type Json } from '../input/json.ts';
 import { parseTime } from '../input/time.ts';
 
 const RIGHT_TO_LEFT_SCRIPTS = /^(Adlm|Arab|Hebr|Mand|Nkoo|Rohg|Samr|Syrc|Thaa)$/;
@@ -13,28 +11,6 @@ export function formatTime(timeMs: number, { language, timeZone }: Locale): stri
   return new Intl.DateTimeFormat(language, { dateStyle: 'long', timeStyle: 'long', timeZone }).format(timeMs);
 }
 
-/** Never rounds. Four whole digits stay ungrouped, since they may be a year. */
-function formatNumber(value: number, language: string): string {
-  const useGrouping = !Number.isInteger(value) || Math.abs(value) >= 10_000;
-  return new Intl.NumberFormat(language, { maximumSignificantDigits: 21, useGrouping }).format(value);
-}
-
-/** Any JSON as a person would write it. An empty value gives an empty text. */
-export function formatValue(value: Json | undefined, locale: Locale, words: Words): string {
-  const format = (part: Json | undefined): string => formatValue(part, locale, words);
-  if (typeof value === 'string') return formatText(value, locale);
-  if (typeof value === 'number') return formatNumber(value, locale.language);
-  if (typeof value === 'boolean') return value ? words.yes : words.no;
-  if (Array.isArray(value)) {
-    const items = value.map(format).filter(Boolean);
-    return value.some(isObject) ? items.join('\n\n') : new Intl.ListFormat(locale.language).format(items);
-  }
-  return Object.entries(value ?? {})
-    .map(([name, part]) => [asPhrase(name), format(part)])
-    .flatMap(([label, text]) => (text ? `${label}: ${text}` : []))
-    .join('\n');
-}
-
 /** `dueDate` and `due_date` both read "Due date". */
 export function asPhrase(name: string): string {
   const spaced = name
@@ -43,14 +19,83 @@ export function asPhrase(name: string): string {
   return spaced.charAt(0).toUpperCase() + spaced.slice(1);
 }
 
-function formatText(text: string, locale: Locale): string {
-  if (!/^\d{4}-\d\d-\d\d/.test(text)) return text;
+/** A language's spelling of values. None of it rounds. */
+export interface Formats {
+  number(value: number, currency?: string): string;
+  /** An ISO date or time in words. Any other text gives nothing. */
+  moment(text: string): string | undefined;
+  /** Whether a text has a date in it as `moment` would write one. */
+  holdsDate(text: string): boolean;
+}
+
+const ISO_MOMENT = /^(?:19|2\d)\d\d-\d\d-\d\d(T(?:[01]\d|2[0-3]):\d\d(:\d\d)?(\.\d+)?(Z|[+-]\d\d:\d\d))?$/;
+const DAY = { year: 'numeric', month: 'long', day: 'numeric' } as const;
+
+export function formatsOf({ language, timeZone }: Locale): Formats {
+  // Making a formatter is slow, and a list may have thousands of values.
+  const numbers = remembered((options: Intl.NumberFormatOptions) => new Intl.NumberFormat(language, options));
+  const dates = remembered(
+    (options: Intl.DateTimeFormatOptions) => new Intl.DateTimeFormat(language, options),
+  );
+  // A date is the same day in every zone.
+  const day = (timeMs: number): string => dates({ ...DAY, timeZone: 'UTC' }).format(timeMs);
+  const shapeOf = (text: string): string => text.replace(/\p{Nd}+/gu, '0');
+  let dateShapes: string[] | undefined;
+  return {
+    number(value, currency) {
+      if (!currency) {
+        // Four whole digits stay ungrouped, since they may be a year.
+        const useGrouping = !Number.isInteger(value) || Math.abs(value) >= 10_000;
+        return numbers({ maximumSignificantDigits: 21, useGrouping }).format(value);
+      }
+      const usual = numbers({ style: 'currency', currency });
+      const exact = numbers({ style: 'currency', currency, maximumSignificantDigits: 21 });
+      const fraction = exact.formatToParts(value).find(({ type }) => type === 'fraction')?.value ?? '';
+      const isFiner = [...fraction].length > (usual.resolvedOptions().maximumFractionDigits ?? 0);
+      return (isFiner ? exact : usual).format(value);
+    },
+    moment(text) {
+      const [isIso, clock, seconds, fraction, zone] = ISO_MOMENT.exec(text) ?? [];
+      const timeMs = isIso && timeOf(clock ? text : `${text}T00:00Z`);
+      if (typeof timeMs !== 'number') return undefined;
+      if (!clock) return day(timeMs);
+      const isRound = text.endsWith(':00.000Z');
+      const time = dates({
+        ...DAY,
+        hour: 'numeric',
+        minute: '2-digit',
+        second: isRound ? undefined : '2-digit',
+        fractionalSecondDigits: fraction && !isRound ? 3 : undefined,
+        timeZone,
+        timeZoneName: 'short',
+      }).format(timeMs);
+      // The words hold no offset, and nothing finer than a millisecond.
+      const isAllSaid = zone === 'Z' && seconds && (!fraction || fraction.length === 4);
+      return isAllSaid ? time : `${time} (${text})`;
+    },
+    holdsDate(text) {
+      if (!/\p{Nd}{4}/u.test(text)) return false;
+      dateShapes ??= Array.from({ length: 12 }, (_, month) => shapeOf(day(Date.UTC(2001, month, 10))));
+      const shape = shapeOf(text);
+      return dateShapes.some((date) => shape.includes(date));
+    },
+  };
+}
+
+function timeOf(text: string): number | undefined {
   try {
-    if (text.length > 10) return formatTime(parseTime(text, 'time'), locale);
-    // A date is the same day in every zone.
-    const date = new Intl.DateTimeFormat(locale.language, { dateStyle: 'long', timeZone: 'UTC' });
-    return date.format(parseTime(`${text}T00:00Z`, 'date'));
+    return parseTime(text, 'time');
   } catch {
-    return text;
+    return undefined;
   }
+}
+
+function remembered<Options, Made>(make: (options: Options) => Made): (options: Options) => Made {
+  const made = new Map<string, Made>();
+  return (options) => {
+    const key = JSON.stringify(options);
+    const one = made.get(key) ?? make(options);
+    made.set(key, one);
+    return one;
+  };
 }

@@ -9,8 +9,9 @@ import { orRefusal } from '../input/refusal.ts';
 import { isoTime } from '../input/time.ts';
 import { validate } from '../input/validate.ts';
 import { type Answer, answerOn, rowsOf } from './answers.ts';
+import type { Row } from './shown.ts';
 import { counts, type Situation, type Story, storyOf } from './story.ts';
-import type { Row, Wording } from './wording.ts';
+import type { Wording } from './wording.ts';
 
 /** All that a link's page shows. It is also served as JSON, so it holds nothing of any other recipient. */
 export interface LinkView

@@ -1,16 +1,13 @@
 import type { Choice } from '../choice/definition/choice-definition.ts';
 import { deployedChannel } from '../choice/definition/deployed.ts';
-import type { PageDefinition } from '../choice/definition/page.ts';
+import type { PageDefinition, ValueWording } from '../choice/definition/page.ts';
 import { DEFAULT_WORDS, type Word, type Words } from '../choice/definition/page-words.ts';
 import type { Locale } from '../forms/field-text.ts';
-import { isObject, type Json } from '../input/json.ts';
+import type { Json } from '../input/json.ts';
 import { type Brand, brandOf } from './brand.ts';
-import { asPhrase, directionOf, formatTime, formatValue } from './formats.ts';
-
-export interface Row {
-  readonly label: string;
-  readonly text: string;
-}
+import { asPhrase, directionOf, formatsOf, formatTime } from './formats.ts';
+import { namedEntries, showValue } from './show-value.ts';
+import { plainText, type Row, rowOf } from './shown.ts';
 
 type Blanks = Readonly<Partial<Record<'title' | 'answer' | 'time' | 'min' | 'max', string>>>;
 
@@ -24,7 +21,10 @@ export interface Wording extends Locale, Pick<PageDefinition, 'fields' | 'return
   /** What a channel's answer is called. */
   answer(channel: string): string;
   time(timeMs: number): string;
+  /** For a value of the choice's own, such as a limit or an option. A string is left as it is. */
   value(value: Json | undefined): string;
+  /** A value that somebody sent, shown so that no other looks the same. */
+  row(label: string, value: Json | undefined, how?: ValueWording): Row;
   /** An input may hold what is not meant for the reader, so this gives only the fields that `show` names. */
   shown(input: Json): Row[];
 }
@@ -35,14 +35,18 @@ export function wordingOf(choice: Choice | undefined, name: string = choice?.nam
   const { language = 'en', timeZone = 'UTC', title = asPhrase(name), fields, returnUrl } = page;
   const locale = { language, timeZone };
   const words = { ...DEFAULT_WORDS, ...page.words };
-  const value = (json: Json | undefined): string => formatValue(json, locale, words);
+  const reader = { words, formats: formatsOf(locale) };
   return {
     ...locale,
     title,
     fields,
     returnUrl,
     words,
-    value,
+    value: (value = '') =>
+      typeof value === 'string'
+        ? (reader.formats.moment(value) ?? value)
+        : plainText(showValue(value, {}, reader)),
+    row: (label, value, how = {}) => rowOf(label, showValue(value, how, reader)),
     direction: directionOf(language),
     brand: brandOf(page),
     say: (word, blanks = {}) =>
@@ -50,10 +54,7 @@ export function wordingOf(choice: Choice | undefined, name: string = choice?.nam
     answer: (channel) =>
       own(page.answers, deployedChannel(choice, channel)?.name ?? channel) || asPhrase(channel),
     time: (timeMs) => formatTime(timeMs, locale),
-    shown: (input) =>
-      Object.entries(page.show ?? {})
-        .map(([field, label]) => ({ label, text: value(isObject(input) ? own(input, field) : undefined) }))
-        .filter(({ text }) => text !== ''),
+    shown: (input) => namedEntries(input, page.show, reader).map(({ label, value }) => rowOf(label, value)),
   };
 }
 

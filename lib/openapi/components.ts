@@ -20,11 +20,12 @@ export class Components {
   readonly warnings = new Set<string>();
   readonly #nameOf = namer();
 
-  /** Gives a reference to the schema. */
-  add(words: readonly string[], schema: Schema): Schema {
+  /** Gives a reference to the schema. One that holds itself is a function of that reference. */
+  add(words: readonly string[], schema: Schema | ((self: Schema) => Schema)): Schema {
     const name = this.#nameOf(words);
-    this.schemas[name] = schema;
-    return { $ref: SCHEMAS + name };
+    const reference = { $ref: SCHEMAS + name };
+    this.schemas[name] = typeof schema === 'function' ? schema(reference) : schema;
+    return reference;
   }
 
   addUsers(source: Source, side: Side): Schema {

@@ -6,6 +6,13 @@ export const DEFAULT_WORDS = {
   reference: 'Reference',
   return: 'Continue',
 
+  // In place of a shown value that is missing, `null`, `[]`, `{}`, or too long for a message.
+  notGiven: '(not given)',
+  nothing: '(no value)',
+  emptyList: '(empty list)',
+  emptyGroup: '(no fields)',
+  notShown: '(too long to show here)',
+
   note: 'Note',
   required: '(required)',
   yes: 'Yes',
@@ -57,6 +64,7 @@ export const DEFAULT_WORDS = {
   // Of `email()`. The last two are subjects, with the page's `{title}`.
   mailQuestion: 'You are asked for an answer.',
   mailWaiting: 'This is waiting for an answer.',
+  mailPartial: 'Not everything fits in this message. Read it all on the page before you answer.',
   mailButton: 'Review and answer',
   mailCaution: 'Whoever has this link can answer for you, so do not forward this email.',
   mailReminder: 'Reminder: {title}',

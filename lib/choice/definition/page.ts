@@ -13,12 +13,28 @@ export interface FieldWording {
   readonly multiline?: boolean;
 }
 
+/** How a shown value reads. Of a list, it is how each item reads. */
+export interface ValueWording {
+  /** An ISO 4217 code such as `EUR`, for a number of whole units: 12.5 is twelve euros fifty. */
+  readonly currency?: string;
+  /** Shows the value as indented JSON. */
+  readonly format?: 'json';
+  /** What each coded value is called. */
+  readonly options?: Readonly<Record<string, string>>;
+  /** How an object's fields read. Its other fields follow under their own names. */
+  readonly fields?: Readonly<Record<string, string | ShownField>>;
+}
+
+export interface ShownField extends ValueWording {
+  readonly label: string;
+}
+
 /** How the pages of a choice's links look and read. */
 export interface PageDefinition {
   /** @default the choice's name */
   readonly title?: string;
-  /** The fields of the input to show, each with its label. @default none */
-  readonly show?: Readonly<Record<string, string>>;
+  /** The fields of the input to show, each with its label, or more. @default none */
+  readonly show?: Readonly<Record<string, string | ShownField>>;
   /** What each channel's answer is called. @default the channel's name */
   readonly answers?: Readonly<Record<string, string>>;
   /** By the name of a payload's field: its label, or more. @default what the schema says */
@@ -69,7 +85,8 @@ export function checkPage(page: PageDefinition | undefined): void {
   checkOptions(words, Object.keys(DEFAULT_WORDS), "the page's words");
   const texts = [
     title,
-    ...[show, answers, brand, words].flatMap((labels) => Object.values(labels)),
+    ...[answers, brand, words].flatMap((labels) => Object.values(labels)),
+    ...Object.entries(show).flatMap(textsOfShown),
     ...Object.entries(fields).flatMap(textsOfField),
   ];
   check(
@@ -87,6 +104,30 @@ export function checkPage(page: PageDefinition | undefined): void {
   );
   // Throws on a bad tag or zone. Skipped when it can be, since loading Intl slows a cold start.
   if (language || timeZone) new Intl.DateTimeFormat(language, { timeZone });
+}
+
+function textsOfShown([name, field]: [string, string | ShownField]): string[] {
+  if (typeof field !== 'object') return [field];
+  const what = `the shown field "${name}"`;
+  checkOptions(field, ['label', 'currency', 'format', 'options', 'fields'], what);
+  const { label, currency, format, options, fields } = field;
+  check(typeof label === 'string', `Give ${what} a label.`);
+  check(
+    currency === undefined || /^[A-Z]{3}$/.test(currency),
+    `The currency of ${what} must be a code of three capitals, such as EUR.`,
+  );
+  check(format === undefined || format === 'json', `The format of ${what} can only be 'json'.`);
+  check(
+    !format || !(currency || options || fields),
+    `JSON is shown as it is, so ${what} can have no currency, options or fields.`,
+  );
+  const names = Object.values(options ?? {});
+  const labels = Object.values(fields ?? {}).map((part) => (typeof part === 'string' ? part : part?.label));
+  check(
+    [names, labels].every((texts) => new Set(texts).size === texts.length),
+    `Two options or fields of ${what} have the same label, so a reader could not tell them apart.`,
+  );
+  return [...names, ...Object.entries(fields ?? {}).flatMap(textsOfShown)];
 }
 
 function textsOfField([name, field]: [string, string | FieldWording]): string[] {

@@ -1,6 +1,6 @@
-import { type Content, Html, html, pageHeaders } from '../../http/html.ts';
+import { Html, html, pageHeaders } from '../../http/html.ts';
 import type { HttpResponse } from '../../http/response.ts';
-import type { Row, Wording } from '../wording.ts';
+import type { Wording } from '../wording.ts';
 import { styleSheet } from './style.ts';
 
 export function layout(
@@ -30,9 +30,4 @@ ${content}
 `;
   const imageSource = logo && (/^data:/i.test(logo) ? 'data:' : new URL(logo).origin);
   return { statusCode, headers: pageHeaders(css, imageSource), body: document.markup };
-}
-
-export function rowList(rows: readonly Row[]): Content {
-  const items = rows.map(({ label, text }) => html`<dt>${label}</dt><dd><bdi>${text}</bdi></dd>`);
-  return rows.length > 0 && html`<dl>${items}</dl>`;
 }

@@ -3,10 +3,12 @@ import { type Content, html } from '../../http/html.ts';
 import type { HttpResponse } from '../../http/response.ts';
 import { labelOf } from '../answers.ts';
 import type { LinkView } from '../link-view.ts';
+import { textRow } from '../shown.ts';
+import { rowList } from '../shown-markup.ts';
 import type { Wording } from '../wording.ts';
 import { answerForms } from './answer-forms.ts';
 import type { Draft } from './controls.ts';
-import { layout, rowList } from './layout.ts';
+import { layout } from './layout.ts';
 
 const MAX_FIELDS_RETURNED = 100;
 
@@ -16,8 +18,8 @@ export function linkPage(wording: Wording, status: number, view: LinkView, draft
   const isOpen = state === 'open';
   const facts = [
     ...details,
-    ...(reference ? [{ label: words.reference, text: reference }] : []),
-    ...(isOpen ? [{ label: words.deadline, text: wording.time(Date.parse(view.deadline)) }] : []),
+    ...(reference ? [textRow(words.reference, reference)] : []),
+    ...(isOpen ? [textRow(words.deadline, wording.time(Date.parse(view.deadline)))] : []),
   ];
   const refilled = answers.find(({ channel }) => channel === draft?.channel)?.fields ?? [];
   const unplaced = [...(draft?.typed ?? [])].filter(
@@ -55,6 +57,6 @@ export function oversizedPage(wording: Wording): HttpResponse {
 function sentBack(typed: Typed, wording: Wording): Content {
   const rows = [...typed]
     .slice(0, MAX_FIELDS_RETURNED)
-    .map(([name, texts]) => ({ label: labelOf({ name }, wording), text: texts.join('\n') }));
+    .map(([name, texts]) => textRow(labelOf({ name }, wording), texts.join('\n')));
   return rows.length > 0 && html`<section><h2>${wording.words.sent}</h2>${rowList(rows)}</section>`;
 }

@@ -1,4 +1,5 @@
 import type { Brand } from '../brand.ts';
+import { SHOWN_STYLE } from '../shown-markup.ts';
 
 // A brand's colour may be that of the card, and its logo is drawn for light paper: hence the outline and the plate.
 export function styleSheet({ color, ink }: Brand): string {
@@ -19,9 +20,7 @@ h2 { margin: 0; font-size: 1.125rem }
 p { margin: 0 0 1rem }
 [dir=rtl] p { unicode-bidi: plaintext; text-align: right }
 a { color: inherit; font-weight: 600 }
-dl { margin: 0 0 1rem }
-dt { margin-top: .75rem; color: var(--soft); font-size: .9375rem }
-dd { margin: 0; white-space: pre-wrap }
+${SHOWN_STYLE}
 section { margin-top: 1.25rem; padding-top: 1.25rem; border-top: 1px solid var(--line) }
 .field { min-width: 0; margin: 1rem 0; padding: 0; border: 0 }
 .field > label, legend { padding: 0; font-weight: 600 }

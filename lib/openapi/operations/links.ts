@@ -1,7 +1,7 @@
 import type { ChannelDefinition } from '../../choice/definition/choice-definition.ts';
 import { EVERY_ANSWER } from '../../choice/views/links.ts';
 import { anyOf, enumOf, TEXT } from '../schema.ts';
-import { LINK_VIEW } from '../schemas/link-view.ts';
+import { linkViewSchema, shownSchema } from '../schemas/link-view.ts';
 import { payloadOf, type Scope } from '../schemas/users.ts';
 import { json, problems, raceAnswers } from './answers.ts';
 import { type Answer, type Describe, type Operation, perChoice, query } from './operation.ts';
@@ -43,7 +43,10 @@ function perLink(describe: (scope: Scope, channels: readonly ChannelDefinition[]
 }
 
 function shown({ components }: Scope): Answer[] {
-  const view = components.add(['link', 'view'], LINK_VIEW);
+  const view = components.add(
+    ['link', 'view'],
+    linkViewSchema(components.add(['shown', 'value'], shownSchema)),
+  );
   return [
     json(200, 'What the link shows.', view),
     ...problems(components, 400, 404),

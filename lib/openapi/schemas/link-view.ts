@@ -1,9 +1,11 @@
 import type { Control, Limits, Option } from '../../forms/field.ts';
 import type { LinkView } from '../../links/link-view.ts';
-import type { Row } from '../../links/wording.ts';
+import type { Entry, Row } from '../../links/shown.ts';
 import {
   ANY,
+  anyOf,
   BOOLEAN,
+  enumOf,
   listOf,
   NUMBER,
   objectOf,
@@ -18,7 +20,6 @@ import {
 type Answer = LinkView['answers'][number];
 type OwnResponse = NonNullable<LinkView['response']>;
 
-const ROWS = listOf(objectOf<Row>({ label: TEXT, text: TEXT }));
 const LIMIT = optional(NUMBER);
 
 const FIELD = objectOf<Answer['fields'][number]>({
@@ -52,34 +53,50 @@ const FIELD = objectOf<Answer['fields'][number]>({
   }),
 });
 
-export const LINK_VIEW: Schema = objectOf<LinkView>({
-  state: unionOf<LinkView['state']>({
-    open: true,
-    counted: true,
-    answered: true,
-    expired: true,
-    withdrawn: true,
-  }),
-  title: TEXT,
-  heading: TEXT,
-  messages: listOf(TEXT),
-  reference: orNull(TEXT),
-  deadline: TIME,
-  details: ROWS,
-  winner: orNull(TEXT),
-  response: orNull(
-    objectOf<OwnResponse>({
-      channel: TEXT,
-      label: TEXT,
-      verdict: unionOf<OwnResponse['verdict']>({ won: true, counted: true, lost: true, expired: true }),
-      receivedAt: TIME,
-      details: ROWS,
+export function shownSchema(shown: Schema): Schema {
+  return anyOf(
+    objectOf({ kind: enumOf(['text', 'absent', 'json']), text: TEXT }),
+    objectOf({ kind: enumOf(['list']), items: listOf(shown) }),
+    objectOf({ kind: enumOf(['group']), entries: listOf(objectOf<Entry>({ label: TEXT, value: shown })) }),
+  );
+}
+
+export function linkViewSchema(shown: Schema): Schema {
+  const rows = listOf(objectOf<Row>({ label: TEXT, text: TEXT, value: shown }));
+  return objectOf<LinkView>({
+    state: unionOf<LinkView['state']>({
+      open: true,
+      counted: true,
+      answered: true,
+      expired: true,
+      withdrawn: true,
     }),
-  ),
-  answers: listOf(objectOf<Answer>({ channel: TEXT, label: TEXT, fields: listOf(FIELD) })),
-  language: TEXT,
-  direction: unionOf<LinkView['direction']>({ ltr: true, rtl: true }),
-  timeZone: TEXT,
-  brand: objectOf<LinkView['brand']>({ name: optional(TEXT), color: TEXT, ink: TEXT, logo: optional(TEXT) }),
-  returnUrl: optional(TEXT),
-});
+    title: TEXT,
+    heading: TEXT,
+    messages: listOf(TEXT),
+    reference: orNull(TEXT),
+    deadline: TIME,
+    details: rows,
+    winner: orNull(TEXT),
+    response: orNull(
+      objectOf<OwnResponse>({
+        channel: TEXT,
+        label: TEXT,
+        verdict: unionOf<OwnResponse['verdict']>({ won: true, counted: true, lost: true, expired: true }),
+        receivedAt: TIME,
+        details: rows,
+      }),
+    ),
+    answers: listOf(objectOf<Answer>({ channel: TEXT, label: TEXT, fields: listOf(FIELD) })),
+    language: TEXT,
+    direction: unionOf<LinkView['direction']>({ ltr: true, rtl: true }),
+    timeZone: TEXT,
+    brand: objectOf<LinkView['brand']>({
+      name: optional(TEXT),
+      color: TEXT,
+      ink: TEXT,
+      logo: optional(TEXT),
+    }),
+    returnUrl: optional(TEXT),
+  });
+}

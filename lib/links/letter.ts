@@ -2,7 +2,8 @@ import type { CommonContext } from '../choice/implementation/step-context.ts';
 import { ORIGIN, type StepOrigin } from '../choice/implementation/step-origin.ts';
 import { CANCEL, TIMEOUT } from '../choice/state/plan.ts';
 import type { Json } from '../input/json.ts';
-import { type Row, type Wording, wordingOf } from '../links/wording.ts';
+import { fitRows, type Room, type Row, textRow } from './shown.ts';
+import { type Wording, wordingOf } from './wording.ts';
 
 interface Winner {
   readonly channel: string;
@@ -17,7 +18,7 @@ interface Waiting {
   readonly winner?: undefined;
 }
 
-/** What a mail reads of its step's context, whatever the choice. */
+/** What a letter reads of its step's context, whatever the choice. */
 export type LetterContext = CommonContext & { readonly [ORIGIN]?: StepOrigin; readonly input: Json } & (
     | Waiting
     | { readonly winner: Winner; readonly recipient?: undefined }
@@ -30,22 +31,24 @@ interface Message {
   readonly link?: { readonly url: string; readonly label: string; readonly caution: string };
 }
 
-/** All that a mail says, as plain text. Like a page, it names no recipient and shows no payload. */
-export type Letter = Message & Pick<Wording, 'title' | 'brand' | 'language' | 'direction'>;
+/** All that a mail or a chat message says, as plain text. Like a page, it names no recipient. */
+export interface Letter extends Message, Pick<Wording, 'title' | 'brand' | 'language' | 'direction'> {
+  /** If not, a row says that its value is left out, and the letter must be answered on the page. */
+  readonly isWhole: boolean;
+}
 
-export function letterFor(
-  { choice, cause }: StepOrigin,
-  context: LetterContext,
-  id: string | undefined,
-): Letter {
-  const wording = wordingOf(choice);
+export async function letterFor(origin: StepOrigin, context: LetterContext, room: Room): Promise<Letter> {
+  const wording = wordingOf(origin.choice);
   const { title, brand, language, direction, words } = wording;
   const message = context.winner
     ? result(wording, context.winner)
-    : question(wording, context, cause === 'reminder');
-  const reference = id ? [{ label: words.reference, text: id }] : [];
-  const rows = [...wording.shown(context.input), ...reference, ...message.rows];
-  return { ...message, title, brand, language, direction, rows };
+    : question(wording, context, origin.cause === 'reminder');
+  const id = await origin.reference();
+  const shown = fitRows(wording.shown(context.input), room, words.notShown);
+  const { isWhole } = shown;
+  const rows = [...shown.rows, ...(id ? [textRow(words.reference, id)] : []), ...message.rows];
+  const sentence = isWhole || !message.link ? message.sentence : `${message.sentence} ${words.mailPartial}`;
+  return { ...message, title, brand, language, direction, sentence, rows, isWhole };
 }
 
 function question({ title, words, say, time }: Wording, waiting: Waiting, isReminder: boolean): Message {
@@ -54,7 +57,7 @@ function question({ title, words, say, time }: Wording, waiting: Waiting, isRemi
   return {
     subject: isReminder ? say('mailReminder', blanks) : title,
     sentence: say(url ? 'mailQuestion' : 'mailWaiting', blanks),
-    rows: [{ label: words.deadline, text: blanks.time }],
+    rows: [textRow(words.deadline, blanks.time)],
     link: url ? { url, label: say('mailButton', blanks), caution: say('mailCaution', blanks) } : undefined,
   };
 }
