@@ -7,7 +7,7 @@ import { type Recipient, recipientAt } from '../choice/state/panel.ts';
 import { readFields } from '../input/body.ts';
 import { fingerprint } from '../input/digest.ts';
 import type { Json } from '../input/json.ts';
-import { parseRecipient, recipientKey } from '../input/recipient.ts';
+import { parseRecipient, spellingKey } from '../input/recipient.ts';
 import { orRefusal, Refusal } from '../input/refusal.ts';
 import { validate } from '../input/validate.ts';
 import { parseWait } from '../input/wait.ts';
@@ -63,7 +63,7 @@ export async function inviteRecipient(
   const fields = readFields(request.body, ['invite', 'replaces']);
   const recipient = parseRecipient(fields.invite, 'invite');
   const replaces = fields.replaces === undefined ? undefined : parseRecipient(fields.replaces, 'replaces');
-  const asSent = [recipient, replaces ?? ''].map(recipientKey);
+  const asSent = [recipient, replaces ?? ''].map(spellingKey);
   const { flow, did } = await run(engine, request, { action: 'invite', recipient, replaces }, asSent);
   return {
     flow,

@@ -11,7 +11,7 @@ import { CANCEL, isChannel, TIMEOUT } from '../choice/state/plan.ts';
 import { readFields } from '../input/body.ts';
 import { fingerprint } from '../input/digest.ts';
 import type { Json } from '../input/json.ts';
-import { parseRecipient, recipientKey } from '../input/recipient.ts';
+import { parseRecipient, spellingKey } from '../input/recipient.ts';
 import { isRefusal, orRefusal, Refusal } from '../input/refusal.ts';
 import { storable } from '../input/storable.ts';
 import { validate } from '../input/validate.ts';
@@ -65,7 +65,7 @@ async function arrivalOf({ catalog, randomHex }: Engine, request: EventRequest):
   const sent = storable(request.payload, 'payload');
   const by = request.by === undefined || request.by === null ? undefined : parseRecipient(request.by, 'by');
   // A provider's retry is known by its id alone, and after a deploy a filter may find it under another channel's name.
-  const content = via === 'webhook' ? [] : [sent, ...(by ? [recipientKey(by)] : [])];
+  const content = via === 'webhook' ? [] : [sent, ...(by ? [spellingKey(by)] : [])];
   const checked = await orRefusal(() => checkPayload(choice, channel, sent));
   const event = {
     eventId,

@@ -11,7 +11,36 @@ export function parseRecipient(value: unknown, field: string): string {
   throw new Refusal('malformed', message, { field });
 }
 
-/** The same for names that differ only in case, or in how an accent is encoded. */
-export function recipientKey(name: string): string {
+/** The address in `ann@example.com`, `Ann <ann@example.com>` or `mailto:ann@example.com`. Nothing for any other name. */
+export function addressIn(name: string): string | undefined {
+  const text = visible(name);
+  const [, bracketed = text] = /<([^<>]*)>$/.exec(text) ?? [];
+  return /^(?:mailto:)?([^\s@<>]+@[^\s@<>/\\?#%:]+)$/i.exec(bracketed.trim())?.[1];
+}
+
+/** The same for every way to write one person's name or address. */
+export function personKey(name: string): string {
+  const address = addressIn(name);
+  // A name of which nothing shows must not match an answer that names nobody.
+  if (!address) return foldCase(visible(name)) || name;
+  const [local, domain] = foldCase(address).split('@');
+  return `${local}@${URL.parse(`http://${domain}`)?.hostname ?? domain}`;
+}
+
+/** The same for names that differ only in case, or in how an accent is encoded. Stored hashes are of this, so it cannot change. */
+export function spellingKey(name: string): string {
   return name.normalize().toLowerCase();
+}
+
+function visible(name: string): string {
+  return name
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
+    .normalize('NFKC')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+/** By way of capitals, where ß is SS. The dotless ı is a letter of its own, though its capital is I. */
+function foldCase(text: string): string {
+  return text.replace(/[^ı]+/g, (part) => part.toLowerCase().toUpperCase().toLowerCase()).normalize();
 }

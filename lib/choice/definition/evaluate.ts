@@ -1,5 +1,5 @@
 import { isObject, type Json } from '../../input/json.ts';
-import { parseRecipient, recipientKey } from '../../input/recipient.ts';
+import { parseRecipient, personKey } from '../../input/recipient.ts';
 import { isRefusal, Refusal } from '../../input/refusal.ts';
 import { parseTag } from '../../input/tag.ts';
 import { isoTime, parseTime } from '../../input/time.ts';
@@ -93,11 +93,13 @@ export function namesIn(given: unknown): string[] {
   const names = Array.from(given, (name, index) =>
     parseRecipient(name, `recipient at position ${index + 1}`),
   );
-  const keys = names.map(recipientKey);
+  const keys = names.map(personKey);
   for (const [index, key] of keys.entries()) {
     const first = keys.indexOf(key);
     if (first < index)
-      refuse(`Recipients ${first + 1} and ${index + 1} are the same. Names are compared without case.`);
+      refuse(
+        `Recipients ${first + 1} and ${index + 1} are the same. Names are compared without case, and by their address if they have one.`,
+      );
   }
   return names;
 }

@@ -1,5 +1,5 @@
 import { digest } from '../../input/digest.ts';
-import { recipientKey } from '../../input/recipient.ts';
+import { personKey, spellingKey } from '../../input/recipient.ts';
 import { type Flow, type FlowRecord, type FlowRef, refOf } from '../state/flow.ts';
 import type { PointersJob } from '../state/job.ts';
 import type { Filter } from './filter.ts';
@@ -20,14 +20,12 @@ export interface Pointer extends FlowRef, PointerKey {
   readonly startedAtMs: number;
 }
 
-/** The key of the pointers that narrow this search, if any do. A recipient's are the fewer, since they go with the wait. */
-export function pointerKeyOf(
-  choice: string,
-  { tag, waitingFor, hookFailed }: Filter,
-): PointerKey | undefined {
-  if (waitingFor !== undefined) return { key: digest(recipientTerm(choice, waitingFor)) };
-  if (hookFailed) return { key: digest(hookFailedTerm(choice)) };
-  return tag && { key: digest(tagTerm(choice, tag.key, tag.value)), isSpread: true };
+/** The keys of the pointers that narrow this search, if any do. A recipient's are the fewer, since they go with the wait. */
+export function pointerKeysOf(choice: string, { tag, waitingFor, hookFailed }: Filter): PointerKey[] {
+  if (waitingFor !== undefined)
+    return recipientTerms(choice, waitingFor).map((term) => ({ key: digest(term) }));
+  if (hookFailed) return [{ key: digest(hookFailedTerm(choice)) }];
+  return tag ? [{ key: digest(tagTerm(choice, tag.key, tag.value)), isSpread: true }] : [];
 }
 
 export function descendantsKey(flow: FlowRef, bornAtMs: number): PointerKey {
@@ -63,7 +61,7 @@ function termsOf({ choice, round, ancestors = [], hookFailed }: Flow): string[] 
   const asked = round.status === 'waiting' ? (round.panel?.recipients ?? []) : [];
   return [
     ...Object.entries(round.tags ?? {}).map(([key, value]) => tagTerm(choice, key, value)),
-    ...asked.map(({ name }) => recipientTerm(choice, name)),
+    ...asked.flatMap(({ name }) => recipientTerms(choice, name)),
     ...ancestors.map(ancestorTerm),
     ...(hookFailed ? [hookFailedTerm(choice)] : []),
   ];
@@ -73,8 +71,9 @@ function tagTerm(choice: string, key: string, value: string): string {
   return `${TAG}${choice}:${key}:${value}`;
 }
 
-function recipientTerm(choice: string, name: string): string {
-  return `recipient:${choice}:${recipientKey(name)}`;
+/** Release 0.2.0 pointed by the spelling alone. For a plain name or address, the two are one. */
+function recipientTerms(choice: string, name: string): string[] {
+  return [...new Set([personKey(name), spellingKey(name)])].map((key) => `recipient:${choice}:${key}`);
 }
 
 function hookFailedTerm(choice: string): string {

@@ -1,4 +1,4 @@
-import { recipientKey } from '../../input/recipient.ts';
+import { personKey, spellingKey } from '../../input/recipient.ts';
 
 export const MAX_RECIPIENTS = 100;
 
@@ -32,9 +32,13 @@ export interface Panel {
   readonly responses: readonly Response[];
 }
 
+/** The spelling comes first, since a round of release 0.2.0 may seat one person under two. */
 export function recipientNamed(panel: Panel | undefined, name: string): Recipient | undefined {
-  const key = recipientKey(name);
-  return panel?.recipients.find((recipient) => recipientKey(recipient.name) === key);
+  const findBy = (keyOf: (name: string) => string): Recipient | undefined => {
+    const key = keyOf(name);
+    return panel?.recipients.find((recipient) => keyOf(recipient.name) === key);
+  };
+  return findBy(spellingKey) ?? findBy(personKey);
 }
 
 export function recipientAt(panel: Panel | undefined, seat: number | undefined): Recipient | undefined {

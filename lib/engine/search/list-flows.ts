@@ -1,6 +1,6 @@
 import { type Filter, passes } from '../../choice/search/filter.ts';
 import type { Doubt, Judgement } from '../../choice/search/judge-tag.ts';
-import { pointerKeyOf } from '../../choice/search/pointers.ts';
+import { pointerKeysOf } from '../../choice/search/pointers.ts';
 import type { Flow } from '../../choice/state/flow.ts';
 import { loadRecord } from '../load-record.ts';
 import { type Engine, type Page, type Store, UnreadableItem } from '../ports.ts';
@@ -122,16 +122,17 @@ async function candidatesOf(
   { load, hasTime }: { load(id: string): Promise<Flow | undefined>; hasTime(): boolean },
 ): Promise<{ candidates: AsyncGenerator<Listed>; inexact?: true }> {
   const { choice, status, order, scan, cursor, limit } = query;
-  const key = pointerKeyOf(choice, query);
+  const keys = pointerKeysOf(choice, query);
   if (order === 'newest') {
     // One more than a page shows whether another follows.
     const stretch = { before: cursor, batchSize: limit + 1 };
-    const pointed = key ? [store.pointedAt(key, stretch)] : [];
+    const pointed = keys.map((key) => store.pointedAt(key, stretch));
     // A scan takes both, since a flow that closes meanwhile moves within the index, and may be passed over there.
-    const indexed = scan || !key ? [index.byStatus(choice, status, stretch)] : [];
+    const indexed = scan || keys.length === 0 ? [index.byStatus(choice, status, stretch)] : [];
     return { candidates: merged([...pointed, ...indexed]) };
   }
-  const pointed = key ? store.pointedAt(key, { batchSize: MAX_POINTERS_READ }) : undefined;
+  const shards = keys.map((key) => store.pointedAt(key, { batchSize: MAX_POINTERS_READ }));
+  const pointed = shards.length > 0 ? merged(shards) : undefined;
   const deadlineOf = async (id: string): Promise<number | undefined> => (await load(id))?.round.deadlineMs;
   const { flows, isCut } = await byDeadline(index, { choice, pointed, after: cursor, deadlineOf, hasTime });
   return { candidates: inTurn(flows), inexact: isCut || undefined };
