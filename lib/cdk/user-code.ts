@@ -27,6 +27,9 @@ export function loadUserCode(scope: Construct, props: DeferredChoiceProps): User
     Annotations.of(scope).addWarningV2('deferred-choice:unfitForm', message);
   const outlines = choices.map(({ name, outline }) => ({
     ...outline,
+    channels: outline.channels.map((each) =>
+      props.secrets?.[each.secret ?? ''] ? each : { ...each, secret: undefined },
+    ),
     steps: steps.find((each) => each.name === name)?.steps,
   }));
   return { choices, outlines, codeOf: (name) => handlerCode(name, modules, hasSecrets, options) };

@@ -206,6 +206,16 @@ test('a pointer that was written at the first try is not written again', async (
 });
 
 describe('repair', () => {
+  test('keeps a value that an old input cannot give any more, so an erasure still finds the flow', async () => {
+    const world = await startOrders(byCustomer);
+    await world.add('old', 'ann');
+    await world.deploy(version(({ input }) => ({ customer: input.customerId })));
+
+    await repairOf(world);
+
+    expect(await world.erase()).toEqual([0, { old: 'erased' }]);
+  });
+
   test("gives flows today's tags, open or not, and keeps those that cannot be worked out", async () => {
     const world = await startOrders(byCustomer);
     await world.add('ended', 'Ann');

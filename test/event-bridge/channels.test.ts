@@ -184,3 +184,13 @@ test('an event that comes again after its channel was renamed is a repeat', asyn
   expect(await world.history('upload/a')).toMatchObject([{ channel: 'stored', verdict: 'won' }]);
   expect(world.deadLetters()).toEqual([]);
 });
+
+test('an event whose flowId gives nothing is logged as ignored', async () => {
+  const world = await waiting(
+    choiceOf([{ ...stored, eventBridge: { ...eventBridge, flowId: () => undefined } }]),
+  );
+
+  await world.put(objectCreated('a'));
+
+  expect(world.logs('ignored')).toMatchObject([{ choice: 'upload', channel: 'stored' }]);
+});

@@ -98,3 +98,16 @@ test('given the hook of a miss, when it is put off past the timeout, then it sti
   timeOut(flow);
   expect([flow.hookJob().dueAtMs, next(flow), runOf(flow).status]).toEqual([NOW + DAY, 'done', 'completed']);
 });
+
+test('given an invitation that keeps failing, when the round times out, then it has failed and is not just skipped', () => {
+  const flow = given(ask({ recipients: ['a'], onInvited: 'one' }));
+  const attempt = ({ run }) => fail(run, { error: 'SES is down.' }, { attempts: 9, backoffMs: 600_000 }, NOW);
+  flow.workOnHook(flow.job('hook'), NOW, { attempt });
+  timeOut(flow);
+
+  expect(next(flow)).toBe('exhausted');
+  expect(runOf(flow)).toMatchObject({
+    status: 'failed',
+    error: expect.stringMatching(/timed out .* SES is down/),
+  });
+});

@@ -51,6 +51,11 @@ describe('a waiting flow', () => {
       withHigh({ webhook: standardWebhooks({ payload: () => ({}), filter }) }),
       ['endpoint high'],
     ],
+    [
+      "its webhook's endpoint",
+      withHigh({ webhook: standardWebhooks({ payload: () => ({}), filter, flowId, endpoint: 'shop' }) }),
+      ['endpoint high'],
+    ],
     ['a pattern', withHigh({ eventBridge: undefined }), ['eventBridge high']],
     ['repeat', outlines({ repeat: false }), ['repeat ask']],
     ['a step', withHigh({ steps: ['one', childStep('spawn')] }), ['step two']],
@@ -72,14 +77,23 @@ describe('a waiting flow', () => {
     ['formerly', withHigh({ name: 'top', formerly: 'high' })],
     ['a retired channel', withHigh({ retired: true })],
     ['a retired step', outlines({ onArmed: undefined }, ['armed'])],
-    [
-      'another endpoint',
-      withHigh({ webhook: standardWebhooks({ payload: () => ({}), filter, flowId, endpoint: 'shop' }) }),
-    ],
     ['steps that are not known', [{ ...before[0], steps: undefined }, child]],
   ])('loses nothing with %s, and is not even read', (_, after) => {
     expect(lossesOf(waiting, { before, after })).toEqual([]);
     expect(choicesAtRisk({ before, after })).toEqual([]);
+  });
+
+  test("needs its webhook's secret, if that was given before", () => {
+    const [own] = before;
+    const after = [{ ...own, channels: own.channels.map((each) => ({ ...each, secret: undefined })) }, child];
+    expect(losses(waiting, after)).toEqual(['secret high']);
+    expect([lossesOf(waiting, { after }), lossesOf(waiting, { before: after, after })]).toEqual([[], []]);
+  });
+
+  test('of a chain needs repeat to stay a function', () => {
+    const chain = { repeat: () => true };
+    const flow = flowIn({ status: 'waiting', plan: choiceWith(chain).plan });
+    expect(losses(flow, outlines(), { before: outlines(chain) })).toEqual(['chain ask']);
   });
 
   test('needs a former name to stay', () => {

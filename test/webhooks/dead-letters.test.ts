@@ -149,3 +149,12 @@ test('a letter holds no secret and no signature, wherever the provider puts them
   expect(Object.keys(delivery.headers).filter((name) => name in headers)).toEqual(['x-event-key']);
   expect(JSON.parse(delivery.body.toString())).toEqual({ token: '', n: 1 });
 });
+
+test('a replay whose flowId now gives nothing stays a dead letter', async () => {
+  const shop = await refusedOnce(BREAKAGES.flowId);
+  await shop.deploy(orders({ flowId: ({ data }) => data.metadata?.order }));
+
+  await redrive(shop, 'timers');
+
+  expect(shop.deadLetters()).toHaveLength(1);
+});

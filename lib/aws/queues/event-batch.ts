@@ -13,9 +13,11 @@ export async function processEventBatch(
   event: SQSEvent,
 ): Promise<SQSBatchResponse> {
   const readings = new Map(event.Records.map((record) => [record, readEventMessage(engine.catalog, record)]));
+  const all = [...readings.values()].flat();
+  for (const notice of all.flatMap(({ ignored = [] }) => ignored)) engine.report(notice);
   const errors = await sendBatch(
     engine,
-    [...readings.values()].flat().flatMap(({ requests }) => requests),
+    all.flatMap(({ requests }) => requests),
   );
   return processQueueBatch(consumer, event, async (record) => {
     const faults = (readings.get(record) ?? []).flatMap(({ requests, error }) =>

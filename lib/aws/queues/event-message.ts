@@ -1,5 +1,6 @@
 import type { SQSRecord } from 'aws-lambda';
 import { type Catalog, parseFlowRef } from '../../choice/definition/catalog.ts';
+import type { Notice } from '../../choice/outbox/notices.ts';
 import type { EventRequest } from '../../engine/send-event.ts';
 import { parseBody, readFields } from '../../input/body.ts';
 import { parseId } from '../../input/id.ts';
@@ -18,6 +19,8 @@ const UNREADABLE = 'The message cannot be read';
 export interface Reading {
   readonly requests: readonly EventRequest[];
   readonly error?: Refusal;
+  /** Of the channels whose pattern matches, if their `flowId` gives nothing. */
+  readonly ignored?: readonly Notice[];
 }
 
 /** Reads a message of the event queue: our own, bare or in an envelope, or an event that channels listen for. */
@@ -57,12 +60,19 @@ function readingsOf(catalog: Catalog, record: SQSRecord): Reading[] {
           read: () => orRefuse(UNREADABLE, () => requestOf(message())),
         })),
       }));
-      return listeners.length > 0 ? [{ requests }] : [];
+      const ignored =
+        requests.length > 0 ? [] : listeners.map(([channel]) => namedNoFlow(choice.name, channel));
+      return listeners.length > 0 ? [{ requests, ignored }] : [];
     } catch (thrown) {
       return [{ requests: [], error: asRefusal(thrown, UNREADABLE) }];
     }
   });
   return readings.length > 0 ? readings : [{ requests: [requestOf(messageInDetail(busEvent.detail))] }];
+}
+
+function namedNoFlow(choice: string, channel: string): Notice {
+  const reason = 'The pattern matches it, but the flowId gives nothing.';
+  return { event: 'ignored', choice, id: null, round: null, channel, reason };
 }
 
 function messageInDetail(detail: Record<string, Json>): MessageFields {

@@ -23,7 +23,7 @@ const LINES: Record<Notice['event'], readonly ['info' | 'warn' | 'error', string
   'put-off': ['info', 'Step put off'],
   bounced: ['warn', 'Mail did not arrive'],
   failed: ['error', 'Flow failed'],
-  ignored: ['warn', 'Webhook delivery ignored'],
+  ignored: ['warn', 'Delivery ignored'],
   refused: ['error', 'Webhook delivery refused'],
   overtaken: ['error', 'An event that came in time lost to the deadline'],
   'grace-ran-out': ['error', 'A timeout could wait no longer for the events in the queue'],

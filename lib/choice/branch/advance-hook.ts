@@ -57,8 +57,8 @@ export function* advanceHook(invocation: HookInvocation): Moves<HookAnswer> {
     if (nowMs < run.lease.untilMs) return 'busy';
     return yield* record(item, fail(run, LOST_PROCESS, invocation.retriesOf(hook.step), nowMs));
   }
-  if (run.status === 'pending' && run.isPostponed && (yield* hasTimedOut(job))) {
-    const error = `The round timed out while the step was put off. ${run.error}`;
+  if (run.status === 'pending' && endsWithTheWait(hook, run) && (yield* hasTimedOut(job))) {
+    const error = `The round timed out before the step could succeed. ${run.error}`;
     // It takes the job's turn, or the job's dead letter would be stale when it is redriven.
     return yield* record(item, fail({ ...run, attempts: job.turn }, { error }, undefined, yield* now()));
   }
@@ -81,6 +81,11 @@ export function* reviveHook(seen: HookRun, failedBeforeMs: number): Moves<void> 
   const item = yield* load.underKey('hook', hookKey(seen, seen.hook));
   if (item?.run.status !== 'failed' || !isSameRun(item.run, seen.run)) return;
   if ((item.run.failedAtMs?.at(-1) ?? 0) < failedBeforeMs) yield* record(item, revive(item.run));
+}
+
+/** `onArmed` goes on with its attempts after the timeout. An invitation or a reminder would be skipped, as if it had not failed. */
+function endsWithTheWait({ cause }: Hook, { isPostponed, attempts, forgiven = 0 }: PendingRun): boolean {
+  return isPostponed === true || (cause !== 'armed' && attempts > forgiven);
 }
 
 /** A postponed hook is looked at once its round has timed out, however long a pause it asked for. */

@@ -27,7 +27,9 @@ export function isGone(
   const named = deployedChannel(choice, sentAs);
   const deployed = named === deployedChannel(choice, channel.name) ? named : undefined;
   if (channel.codeUnknown) return !deployed;
-  const webhook = channel.endpoint ? deployed?.webhook?.routing : deployed?.webhook;
+  const webhook = channel.endpoint
+    ? deployed?.webhook?.routing?.endpoint === channel.endpoint
+    : deployed?.webhook;
   const code = { schema: deployed?.payload, webhook, eventBridge: deployed?.eventBridge };
   return channel[part] === true && !code[part];
 }

@@ -55,15 +55,23 @@ function planWith(plan: Plan, kept: readonly ChannelDefinition[]): Plan {
   return channels.length === plan.channels.length ? plan : { ...plan, channels };
 }
 
-export function tagsOf({ tags }: ChoiceDefinition, armed: Armed): Evaluated['tags'] {
+/** A key that the function names, but has no value for, takes the one in `kept`. */
+export function tagsOf(
+  { tags }: ChoiceDefinition,
+  armed: Armed,
+  kept: Evaluated['tags'] = {},
+): Evaluated['tags'] {
   const given = call('tags', tags, armed) ?? {};
   // A promise, a Map or a Set would pass for an object with no tags.
   if (!isObject(given) || Symbol.toStringTag in given)
     refuse('The tags must be a plain object of keys and values.');
   // An optional field of the input may be missing or blank, and then gives no tag.
-  const present = Object.entries(given).filter(([, value]) =>
-    typeof value === 'string' ? value.trim() : value !== undefined && value !== null,
-  );
+  const hasValue = (value: unknown): boolean =>
+    typeof value === 'string' ? value.trim() !== '' : value !== undefined && value !== null;
+  const present = Object.entries(given).flatMap(([key, value]): [string, unknown][] => {
+    if (hasValue(value)) return [[key, value]];
+    return Object.hasOwn(kept, key) ? [[key, kept[key]]] : [];
+  });
   if (present.length > MAX_TAGS)
     refuse(`There are ${present.length} tags, and a flow has at most ${MAX_TAGS}.`);
   const parsed = present.map(([key, value]) => [key, parseTag(key, value).value]);

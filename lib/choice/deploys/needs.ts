@@ -6,13 +6,13 @@ import type { ChannelOutline, Outline } from './outline.ts';
 
 // Rule 9. What a flow needs of the deployed code, and which of that a deploy takes away.
 
-const PARTS = ['schema', 'webhook', 'endpoint', 'eventBridge'] as const;
+const PARTS = ['schema', 'webhook', 'endpoint', 'secret', 'eventBridge'] as const;
 type Part = (typeof PARTS)[number];
 
 /** A `child` is a choice that a step can start: one that does not repeat. A `chain` has a function for `repeat`. */
 export type Need = { readonly choice: string } & (
   | { readonly kind: 'choice' | 'child' | 'repeat' | 'chain' }
-  | { readonly kind: 'step' | 'channel' | Part; readonly name: string }
+  | { readonly kind: 'step' | 'channel' | Part; readonly name: string; readonly endpoint?: string }
 );
 
 export interface Deploy {
@@ -60,6 +60,10 @@ function meets(outlines: readonly Outline[], need: Need): boolean {
       return outline.steps?.includes(need.name) ?? true;
     case 'channel':
       return channelNamed(outline.channels, need.name) !== undefined;
+    case 'endpoint': {
+      const { endpoint } = channelNamed(outline.channels, need.name) ?? {};
+      return endpoint !== undefined && endpoint === (need.endpoint ?? endpoint);
+    }
     default:
       return channelNamed(outline.channels, need.name)?.[need.kind] !== undefined;
   }
@@ -72,7 +76,7 @@ function offeredBy({ name: choice, channels, repeat, isChain, steps = [] }: Outl
     ...(isChain ? [{ choice, kind: 'chain' } as const] : []),
     ...channels.flatMap((channel) =>
       [channel.name, ...(channel.formerly ?? [])].flatMap((name) =>
-        ofChannel(choice, name, partsOf(channel)),
+        ofChannel(choice, { ...channel, name }, partsOf(channel)),
       ),
     ),
     ...steps.map((name): Need => ({ choice, kind: 'step', name })),
@@ -84,14 +88,17 @@ function needsOf({ choice, round }: FlowRecord, isBeforeKnown: boolean): Need[] 
   const { plan } = round;
   const isWaiting = round.status === 'waiting';
   const goesOn = isWaiting ? plan.isChain || (plan.repeat && !round.ending) : rearms(round);
+  // A round does not record whether its webhook had been given its secret, but the outline before does.
+  const needsSecret = ({ webhook }: Channel): string | undefined =>
+    webhook && isBeforeKnown ? 'any' : undefined;
   // A channel whose code was not recorded is taken to need all that was deployed for it.
   const partsNeeded = (channel: Channel): readonly Part[] =>
-    channel.codeUnknown && isBeforeKnown ? PARTS : partsOf(channel);
+    channel.codeUnknown && isBeforeKnown ? PARTS : partsOf({ ...channel, secret: needsSecret(channel) });
   const steps = isWaiting ? stepsNamedIn(plan) : stepsLeftIn(round);
   return [
     { choice, kind: 'choice' },
     ...(goesOn ? [{ choice, kind: plan.isChain ? 'chain' : 'repeat' } as const] : []),
-    ...(isWaiting ? plan.channels : []).flatMap((each) => ofChannel(choice, each.name, partsNeeded(each))),
+    ...(isWaiting ? plan.channels : []).flatMap((each) => ofChannel(choice, each, partsNeeded(each))),
     ...steps.map((step): Need => ({ choice, kind: 'step', name: stepName(step) })),
     ...steps.flatMap((step): Need[] =>
       typeof step === 'string' ? [] : [{ choice: step.choice, kind: 'child' }],
@@ -118,8 +125,13 @@ function stepsLeftIn(round: UnfinishedRound): Step[] {
   return step ? winningBranch(round).steps.slice(index) : [];
 }
 
-function ofChannel(choice: string, name: string, parts: readonly Part[]): Need[] {
-  return ['channel' as const, ...parts].map((kind) => ({ choice, kind, name }));
+function ofChannel(choice: string, { name, endpoint }: ChannelOutline, parts: readonly Part[]): Need[] {
+  return ['channel' as const, ...parts].map((kind) => ({
+    choice,
+    kind,
+    name,
+    ...(kind === 'endpoint' && { endpoint }),
+  }));
 }
 
 function partsOf(channel: ChannelOutline): Part[] {
@@ -131,6 +143,7 @@ function isPartOf(need: Need, whole: Need): boolean {
   if (need === whole || need.choice !== whole.choice) return false;
   if (whole.kind === 'choice') return true;
   if (!('name' in need) || need.kind === 'step') return false;
-  const isAround = whole.kind === 'channel' || (whole.kind === 'webhook' && need.kind === 'endpoint');
+  const isAround =
+    whole.kind === 'channel' || (whole.kind === 'webhook' && ['endpoint', 'secret'].includes(need.kind));
   return isAround && whole.name === need.name;
 }

@@ -5,7 +5,10 @@ import type { Channel } from '../state/plan.ts';
 export type ChannelOutline = Pick<
   Channel,
   'name' | 'formerly' | 'schema' | 'webhook' | 'endpoint' | 'eventBridge'
->;
+> & {
+  /** The name of its webhook's secret, unless the deployment lacks that. */
+  readonly secret?: string;
+};
 
 /** All that a deployed choice has for flows to rely on, as plain data. A later release reads it as the outline before. */
 export interface Outline {
@@ -18,16 +21,17 @@ export interface Outline {
   readonly steps?: readonly string[];
 }
 
-export function outlineOf({ name, channels, plan }: Choice): Outline {
+export function outlineOf({ name, channels, plan, definition }: Choice): Outline {
   return {
     name,
-    channels: channels.map(({ name, formerly, schema, webhook, endpoint, eventBridge }) => ({
+    channels: channels.map(({ name, formerly, schema, webhook, endpoint, eventBridge }, index) => ({
       name,
       formerly,
       schema,
       webhook,
       endpoint,
       eventBridge,
+      secret: definition.channels[index]?.webhook?.secret,
     })),
     repeat: plan.repeat,
     isChain: plan.isChain,

@@ -43,7 +43,8 @@ function describeNeed(need: Need): string {
       channel: `The ${channel}`,
       schema: `The schema of the ${channel}`,
       webhook: `The webhook of the ${channel}`,
-      endpoint: `The webhook's flowId of the ${channel}`,
+      endpoint: `The webhook's flowId or endpoint of the ${channel}`,
+      secret: `The webhook's secret of the ${channel}`,
       eventBridge: `The eventBridge pattern of the ${channel}`,
     }[need.kind];
   }

@@ -19,10 +19,10 @@ export interface Reading {
   readonly stored: readonly Tag[];
 }
 
-/** Nothing if the function fails for this input. */
-export function todaysTags(definition: ChoiceDefinition, { input, number }: Round): Tags | undefined {
+/** Nothing if the function fails for this input. An old input may lack the field that it reads, and then keeps its value. */
+export function todaysTags(definition: ChoiceDefinition, { input, number, tags }: Round): Tags | undefined {
   try {
-    return tagsOf(definition, { input, round: number }) ?? {};
+    return tagsOf(definition, { input, round: number }, tags) ?? {};
   } catch (error) {
     if (isRefusal(error)) return undefined;
     throw error;

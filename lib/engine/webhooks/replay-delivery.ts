@@ -1,7 +1,7 @@
 import { deployedChannel } from '../../choice/definition/deployed.ts';
 import { Refusal } from '../../input/refusal.ts';
 import type { Engine, Heard } from '../ports.ts';
-import { deliver, type Listener, reportSkipped } from './deliver.ts';
+import { deliver, type Listener } from './deliver.ts';
 
 /**
  * Puts a dead letter through today's mappings, with the time at which it first came. Its signature was checked
@@ -21,7 +21,10 @@ export async function replayDelivery(
   const refusal = outcomes.find((outcome) => outcome.refusal)?.refusal;
   // The reason goes on the new dead letter, and a list of those shows no payload.
   if (refusal) throw new Refusal(refusal.code, refusal.loggable);
-  if (listeners.length < channels.length && !outcomes.some(({ verdict }) => verdict))
+  if (outcomes.some(({ verdict }) => verdict)) return;
+  if (listeners.length < channels.length)
     throw new Refusal('unknown', `A webhook of "${choice}" that it may be for is no longer deployed.`);
-  reportSkipped(engine, outcomes);
+  // This is its only copy, so only the filter may drop it.
+  for (const { noEvent } of outcomes)
+    if (noEvent && 'skipped' in noEvent) throw new Refusal('invalid', noEvent.skipped);
 }
