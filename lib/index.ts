@@ -7,7 +7,7 @@ export type {
 export { defineChoice } from './choice/definition/define-choice.ts';
 export type { EventBridgeEvent, EventBridgeSource } from './choice/definition/event-bridge.ts';
 export { type Returns, returns } from './choice/definition/outputs.ts';
-export type { FieldWording, PageDefinition, ShownField } from './choice/definition/page.ts';
+export type { FieldWording, OutcomeWording, PageDefinition, ShownField } from './choice/definition/page.ts';
 export type { Delivery, Webhook } from './choice/definition/webhook.ts';
 export type { FlowOf } from './choice/implementation/flow-types.ts';
 export type { Flows } from './choice/implementation/flows.ts';

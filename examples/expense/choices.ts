@@ -33,5 +33,8 @@ export default defineChoice({
     { after: '2 days', step: 'ask', perRecipient: true },
     { at: ({ armedAt }) => addBusinessDays(armedAt, 3), step: 'escalate' },
   ],
-  page: { title: 'Expense claim', show: { employee: 'From', purpose: 'For', eur: 'Amount (EUR)' } },
+  page: {
+    title: 'Expense claim',
+    show: { employee: 'From', purpose: 'For', eur: { label: 'Amount', currency: 'EUR' } },
+  },
 });

@@ -13,6 +13,6 @@ export default implement(expense, {
   tellWhy: email({
     from,
     to: ({ input }) => input.employee,
-    subject: ({ winner }) => `Rejected: ${winner.payload.reason}`,
+    showAnswer: true,
   }),
 });

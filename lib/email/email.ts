@@ -1,4 +1,4 @@
-import { check, checkOptions } from '../choice/definition/checks.ts';
+import { check, checkFlag, checkOptions } from '../choice/definition/checks.ts';
 import type { CommonContext } from '../choice/implementation/step-context.ts';
 import { asFinal, FinalError } from '../choice/implementation/step-endings.ts';
 import type { StepOptions } from '../choice/implementation/step-functions.ts';
@@ -22,9 +22,12 @@ export interface EmailOptions<Context> {
   readonly to?: Given<Context, string | readonly string[]>;
   /** @default the page's title */
   readonly subject?: Given<Context, string>;
+  /** Whether a result shows what the winner wrote. @default if the answer came by a link */
+  readonly showAnswer?: boolean;
 }
 
 export interface EmailStep<Context> extends StepOptions {
+  /** The id is empty if a branch's `to` was, so that nothing was sent. */
   readonly run: (context: Context) => Promise<{ messageId: string }>;
 }
 
@@ -39,9 +42,10 @@ export function email<Context extends EmailContext>(options: EmailOptions<Contex
 }
 
 function checkEmailOptions(options: EmailOptions<never>): void {
-  checkOptions(options, ['from', 'to', 'subject'], 'the argument of email');
+  checkOptions(options, ['from', 'to', 'subject', 'showAnswer'], 'the argument of email');
   const { from, to, subject = '' } = options;
   check(['string', 'function'].includes(typeof subject), 'The subject of an email is text or a function.');
+  checkFlag(options.showAnswer, 'showAnswer of an email');
   addressHeader(from, 'from');
   if (to !== undefined && typeof to !== 'function') destinationsOf(to);
 }
@@ -56,11 +60,15 @@ async function sendFor<Context>(
       "email() needs the whole context of onInvited, onArmed, a reminder or a branch's step.",
     );
   }
-  const { from, to = context.recipient ?? context.winner?.by, subject } = options;
-  const letter = await letterFor(origin, context, MAIL_ROOM);
+  const { from, to = context.recipient ?? context.winner?.by, subject, showAnswer } = options;
+  const addresses = typeof to === 'function' ? await to(context) : to;
+  // A result may concern nobody, but a question that goes to nobody is a fault.
+  if (context.winner && addresses?.length === 0) return { messageId: '' };
+  const isDecider = [addresses].flat().every((address) => address === context.winner?.by);
+  const letter = await letterFor(origin, context, MAIL_ROOM, { isDecider, showAnswer });
   const mail = {
     from: addressHeader(from, 'from', letter.brand.name),
-    to: destinationsOf(typeof to === 'function' ? await to(context) : to),
+    to: destinationsOf(addresses),
     subject:
       subjectHeader(String((typeof subject === 'function' ? await subject(context) : subject) ?? '')) ||
       subjectHeader(letter.subject),

@@ -1,14 +1,21 @@
+import type { Choice } from '../choice/definition/choice-definition.ts';
+import { deployedChannel } from '../choice/definition/deployed.ts';
 import type { CommonContext } from '../choice/implementation/step-context.ts';
 import { ORIGIN, type StepOrigin } from '../choice/implementation/step-origin.ts';
 import { CANCEL, TIMEOUT } from '../choice/state/plan.ts';
 import type { Json } from '../input/json.ts';
-import { fitRows, type Room, type Row, textRow } from './shown.ts';
-import { type Wording, wordingOf } from './wording.ts';
+import { asPhrase } from './formats.ts';
+import { fitRows, type Room, type Row, rowOf, textRow } from './shown.ts';
+import { storedRows } from './stored-rows.ts';
+import { endingOf } from './story.ts';
+import { own, type Wording, wordingOf } from './wording.ts';
 
 interface Winner {
   readonly channel: string;
   readonly receivedAt: string;
   readonly by?: string;
+  readonly payload: Json;
+  readonly via?: string;
 }
 
 interface Waiting {
@@ -31,27 +38,47 @@ interface Message {
   readonly link?: { readonly url: string; readonly label: string; readonly caution: string };
 }
 
+interface Draft extends Message {
+  /** What the winner wrote, which may not fit. */
+  readonly written?: readonly Row[];
+}
+
 /** All that a mail or a chat message says, as plain text. Like a page, it names no recipient. */
 export interface Letter extends Message, Pick<Wording, 'title' | 'brand' | 'language' | 'direction'> {
   /** If not, a row says that its value is left out, and the letter must be answered on the page. */
   readonly isWhole: boolean;
 }
 
-export async function letterFor(origin: StepOrigin, context: LetterContext, room: Room): Promise<Letter> {
-  const wording = wordingOf(origin.choice);
-  const { title, brand, language, direction, words } = wording;
-  const message = context.winner
-    ? result(wording, context.winner)
-    : question(wording, context, origin.cause === 'reminder');
-  const id = await origin.reference();
-  const shown = fitRows(wording.shown(context.input), room, words.notShown);
-  const { isWhole } = shown;
-  const rows = [...shown.rows, ...(id ? [textRow(words.reference, id)] : []), ...message.rows];
-  const sentence = isWhole || !message.link ? message.sentence : `${message.sentence} ${words.mailPartial}`;
-  return { ...message, title, brand, language, direction, sentence, rows, isWhole };
+/** What the step that sends a result knows of its readers. */
+export interface Audience {
+  /** It goes only to the one whose answer won. */
+  readonly isDecider?: boolean;
+  /** @default if the answer came by a link, since a program's payload may not be meant for people */
+  readonly showAnswer?: boolean;
 }
 
-function question({ title, words, say, time }: Wording, waiting: Waiting, isReminder: boolean): Message {
+export async function letterFor(
+  origin: StepOrigin,
+  context: LetterContext,
+  room: Room,
+  audience: Audience = {},
+): Promise<Letter> {
+  const { choice, cause } = origin;
+  const wording = wordingOf(choice);
+  const { title, brand, language, direction, words } = wording;
+  const message = context.winner
+    ? await result(choice, wording, context.winner, audience)
+    : question(wording, context, cause === 'reminder');
+  const id = await origin.reference();
+  const shown = fitRows([...wording.shown(context.input), ...(message.written ?? [])], room, words.notShown);
+  const { isWhole } = shown;
+  const { subject, link } = message;
+  const rows = [...shown.rows, ...(id ? [textRow(words.reference, id)] : []), ...message.rows];
+  const sentence = isWhole || !link ? message.sentence : `${message.sentence} ${words.mailPartial}`;
+  return { subject, link, title, brand, language, direction, sentence, rows, isWhole };
+}
+
+function question({ title, words, say, time }: Wording, waiting: Waiting, isReminder: boolean): Draft {
   const { deadline, pageUrl: url } = waiting;
   const blanks = { title, time: time(Date.parse(deadline)) };
   return {
@@ -62,13 +89,38 @@ function question({ title, words, say, time }: Wording, waiting: Waiting, isRemi
   };
 }
 
-function result(wording: Wording, { channel, receivedAt }: Winner): Message {
+async function result(
+  choice: Choice | undefined,
+  wording: Wording,
+  winner: Winner,
+  { isDecider, showAnswer = winner.via === 'link' }: Audience,
+): Promise<Draft> {
   const { title, words, say } = wording;
-  const ending = channel === TIMEOUT ? 'expired' : channel === CANCEL ? 'withdrawn' : 'answered';
-  const answer = ending === 'answered' ? wording.answer(channel) : words[`${ending}Title`];
+  const { channel } = winner;
+  const atMs = Date.parse(winner.receivedAt);
+  const is = channel === TIMEOUT ? 'expired' : channel === CANCEL ? 'withdrawn' : 'answered';
+  const isAnswer = is === 'answered';
+  const ending = endingOf(
+    isAnswer ? { is, channel, atMs } : { is, atMs },
+    isAnswer && isDecider ? 'decider' : 'anyone',
+    wording,
+  );
+  const answer = isAnswer ? wording.answer(channel) : words[`${is}Title`];
+  const outcome =
+    ending.title ?? (isAnswer ? (outcomeName(choice, channel) ?? say('mailOutcome', { answer })) : answer);
+  const entries = showAnswer
+    ? (await storedRows(choice, winner, wording)).map(({ label, value }) => ({ label, value }))
+    : [];
   return {
-    subject: say('mailResult', { title, answer }),
-    sentence: say(ending, { answer, time: wording.time(Date.parse(receivedAt)) }),
+    subject: say('mailResult', { title, answer, outcome }),
+    sentence: ending.sentence,
     rows: [],
+    written: entries.length > 0 ? [rowOf(words.mailWritten, { kind: 'group', entries })] : [],
   };
+}
+
+/** A choice that gives an answer a label does not want its names in code to be read. */
+function outcomeName(choice: Choice | undefined, channel: string): string | undefined {
+  const { name = channel, outcome } = deployedChannel(choice, channel) ?? {};
+  return outcome && !own(choice?.definition.page?.answers, name) ? asPhrase(outcome) : undefined;
 }

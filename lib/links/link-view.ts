@@ -3,13 +3,10 @@ import { linkReference } from '../engine/link-reference.ts';
 import type { OpenLink } from '../engine/open-link.ts';
 import { loadOwnAnswer, type OwnAnswer } from '../engine/own-answer.ts';
 import type { Engine } from '../engine/ports.ts';
-import { fingerprint } from '../input/digest.ts';
-import { isObject } from '../input/json.ts';
-import { orRefusal } from '../input/refusal.ts';
 import { isoTime } from '../input/time.ts';
-import { validate } from '../input/validate.ts';
-import { type Answer, answerOn, rowsOf } from './answers.ts';
+import { type Answer, answerOn } from './answers.ts';
 import type { Row } from './shown.ts';
+import { storedRows } from './stored-rows.ts';
 import { counts, type Situation, type Story, storyOf } from './story.ts';
 import type { Wording } from './wording.ts';
 
@@ -70,7 +67,7 @@ export async function linkView(visit: Visit, news: News = {}): Promise<LinkView>
           label: wording.answer(own.channel),
           verdict: own.verdict,
           receivedAt: isoTime(own.atMs),
-          details: news.given ?? (await storedRows(visit, own)),
+          details: news.given ?? (await storedRows(engine.catalog.get(link.choice), own, wording)),
         }
       : null,
     answers: answers.map(({ channel, label, fields }) => ({ channel, label, fields })),
@@ -80,13 +77,4 @@ export async function linkView(visit: Visit, news: News = {}): Promise<LinkView>
     brand,
     returnUrl,
   };
-}
-
-/** A schema may turn euros into cents, so what it stored is shown only if it would leave that as it is. */
-async function storedRows(visit: Visit, { channel, payload }: OwnAnswer): Promise<Row[]> {
-  if (!isObject(payload)) return [];
-  const { schema, fields } = await answerOf(visit, channel);
-  const again = await orRefusal(() => validate(schema, payload, 'payload'));
-  const isUnchanged = !(again instanceof Error) && fingerprint(again) === fingerprint(payload);
-  return isUnchanged ? rowsOf(fields, payload, visit.wording) : [];
 }

@@ -35,10 +35,11 @@ export function showValue(
   const { options = {}, currency } = how;
   const code = String(value);
   if (Object.hasOwn(options, code)) {
+    const label = String(options[code]);
     // The option `1` words both the number and the string.
     const isTwin =
       typeof value === 'string' && (/^(true|false|null)$/.test(code) || code === String(Number(code)));
-    return { kind: 'text', text: isTwin ? `“${options[code]}” (${code})` : `${options[code]}` };
+    return { kind: 'text', text: isTwin ? `“${label}”${label === code ? '' : ` (${code})`}` : label };
   }
   if (value === null) return { kind: 'absent', text: words.nothing };
   if (typeof value === 'boolean') return { kind: 'text', text: value ? words.yes : words.no };
@@ -90,7 +91,9 @@ function stringText(value: string, { currency, options }: ValueWording, { words,
     text !== value ||
     !/[\p{L}\p{So}]/u.test(value) ||
     /^([“"•[{]|\d+\. )|\n/.test(value) ||
-    [yes, no, notGiven, nothing, emptyList, emptyGroup, notShown].includes(value) ||
+    ['true', 'false', 'null', yes, no, notGiven, nothing, emptyList, emptyGroup, notShown].some(
+      (word) => word.toLowerCase() === value.toLowerCase(),
+    ) ||
     formats.holdsDate(value);
   return isMistakable ? `“${text}”` : text;
 }

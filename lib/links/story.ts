@@ -1,3 +1,4 @@
+import { CANCEL, TIMEOUT } from '../choice/state/plan.ts';
 import type { LinkState } from '../choice/views/link-state.ts';
 import type { OwnAnswer } from '../engine/own-answer.ts';
 import type { Wording } from './wording.ts';
@@ -21,6 +22,8 @@ interface Moment {
 export interface Story {
   readonly heading: string;
   readonly messages: readonly string[];
+  /** That what this request sent was not stored. */
+  readonly alert?: string;
 }
 
 export function counts(own: OwnAnswer | undefined): own is OwnAnswer & { verdict: 'won' | 'counted' } {
@@ -29,32 +32,84 @@ export function counts(own: OwnAnswer | undefined): own is OwnAnswer & { verdict
 
 /** "Recorded" is said only of the reader's own answer, and never in reply to another that they sent. */
 export function storyOf(situation: Situation, wording: Wording): Story {
-  const { state, channels, isRecipient, own, press } = situation;
+  const { state, channels, own, press } = situation;
   const { say, words } = wording;
-  const about = ({ channel, atMs }: Moment): Record<'answer' | 'time', string> => ({
-    answer: channel ? wording.answer(channel) : '',
-    time: atMs === undefined ? '' : wording.time(atMs),
-  });
-  const ending = state.is === 'open' ? [] : [say(state.is, about(state))];
-
-  if (counts(own)) {
-    if (press)
-      return { heading: words.answeredTitle, messages: [say('alreadyAnswered', about(own)), ...ending] };
-    const effect = own.verdict === 'won' || state.is === 'open' ? [say(own.verdict, about(own))] : ending;
+  if (counts(own)) return afterAnswering(situation, own, wording);
+  const alert = press && press.was !== 'repeated' ? words.refused : undefined;
+  if (state.is === 'open') {
+    const blanks = blanksOf({ channel: channels[0], atMs: state.untilMs }, wording);
     return {
-      heading: words.recordedTitle,
-      messages: [say('recorded', about(own)), ...(isRecipient ? effect : [])],
+      heading: wording.title,
+      messages: [say(channels.length > 1 ? 'choose' : 'question', blanks)],
+      alert,
     };
   }
-  if (state.is === 'open') {
-    const question = say(
-      channels.length > 1 ? 'choose' : 'question',
-      about({ channel: channels[0], atMs: state.untilMs }),
-    );
-    return { heading: wording.title, messages: [question] };
-  }
+  const reader = readerOf(situation);
+  const { title, sentence } = endingOf(state, reader, wording);
+  const heading =
+    title ??
+    words[state.is === 'answered' && reader === 'others' ? 'othersTitle' : (`${state.is}Title` as const)];
   const missed = press?.was === 'refused' ? undefined : (press ?? own);
-  const word = press?.was === 'repeated' ? 'repeated' : 'tooLate';
-  const cause = missed ? [say(word, about({ ...state, ...missed }))] : [];
-  return { heading: words[`${state.is}Title`], messages: [...cause, ...ending] };
+  // Whoever sends the winning answer again by a shared link may be the one who gave it.
+  const isWinning = reader === 'anyone' && state.is === 'answered' && missed?.channel === state.channel;
+  const word = press?.was === 'repeated' ? 'repeated' : isWinning ? 'stands' : 'tooLate';
+  const cause = missed ? [say(word, blanksOf({ ...state, ...missed }, wording))] : [];
+  return { heading, messages: [...cause, sentence], alert: word === 'stands' ? words.notKept : alert };
+}
+
+function afterAnswering(situation: Situation, own: OwnAnswer, wording: Wording): Story {
+  const { state, isRecipient, press } = situation;
+  const { say, words } = wording;
+  const blanks = blanksOf(own, wording);
+  const reader = readerOf(situation);
+  const ending = state.is === 'open' ? undefined : endingOf(state, reader, wording);
+  if (press) {
+    return {
+      heading: words.answeredTitle,
+      messages: [say('alreadyAnswered', blanks), ...(ending ? [ending.sentence] : [])],
+      alert: press.channel === own.channel ? words.notKept : words.refused,
+    };
+  }
+  const { counted, decider, text } = wording.outcome(own.channel, blanks);
+  const effect =
+    own.verdict === 'won'
+      ? (decider ?? text ?? (isRecipient ? say('won', blanks) : undefined))
+      : (ending?.sentence ?? counted ?? say('counted', blanks));
+  const isOutdone = state.is === 'answered' && reader === 'others';
+  return {
+    heading: ending?.title ?? (isOutdone ? words.othersTitle : words.recordedTitle),
+    messages: [say('recorded', blanks), ...(effect ? [effect] : [])],
+  };
+}
+
+/** Who reads of an end. Of a link without a recipient, we cannot tell who holds it. */
+export type Reader = 'decider' | 'others' | 'anyone';
+
+function readerOf({ state, own, isRecipient }: Situation): Reader {
+  if (state.is !== 'answered') return 'anyone';
+  if (counts(own) && own.channel === state.channel) return 'decider';
+  return isRecipient ? 'others' : 'anyone';
+}
+
+/** How a round ended, for a page or a message. It has a title only if the choice gives it one. */
+export function endingOf(
+  state: Exclude<LinkState, { is: 'open' }>,
+  reader: Reader,
+  wording: Wording,
+): { title?: string; sentence: string } {
+  const channel = state.is === 'answered' ? state.channel : state.is === 'expired' ? TIMEOUT : CANCEL;
+  const blanks = blanksOf(state, wording);
+  const outcome = wording.outcome(channel, blanks);
+  const sentence = (reader === 'anyone' ? undefined : outcome[reader]) ?? outcome.text;
+  return {
+    title: outcome.title,
+    sentence: sentence ?? wording.say(reader === 'others' ? reader : state.is, blanks),
+  };
+}
+
+function blanksOf({ channel, atMs }: Moment, wording: Wording): Record<'answer' | 'time', string> {
+  return {
+    answer: channel ? wording.answer(channel) : '',
+    time: atMs === undefined ? '' : wording.time(atMs),
+  };
 }

@@ -1,7 +1,8 @@
 import type { Choice } from '../choice/definition/choice-definition.ts';
 import { deployedChannel } from '../choice/definition/deployed.ts';
-import type { PageDefinition, ValueWording } from '../choice/definition/page.ts';
+import type { OutcomeWording, PageDefinition, ValueWording } from '../choice/definition/page.ts';
 import { DEFAULT_WORDS, type Word, type Words } from '../choice/definition/page-words.ts';
+import { GERMAN_WORDS } from '../choice/definition/page-words-de.ts';
 import type { Locale } from '../forms/field-text.ts';
 import type { Json } from '../input/json.ts';
 import { type Brand, brandOf } from './brand.ts';
@@ -9,7 +10,7 @@ import { asPhrase, directionOf, formatsOf, formatTime } from './formats.ts';
 import { namedEntries, showValue } from './show-value.ts';
 import { plainText, type Row, rowOf } from './shown.ts';
 
-type Blanks = Readonly<Partial<Record<'title' | 'answer' | 'time' | 'min' | 'max', string>>>;
+type Blanks = Readonly<Partial<Record<'title' | 'answer' | 'outcome' | 'time' | 'min' | 'max', string>>>;
 
 /** How a choice speaks to people, on a page or in a mail. All of it is plain text, for the caller to escape. */
 export interface Wording extends Locale, Pick<PageDefinition, 'fields' | 'returnUrl'> {
@@ -20,6 +21,8 @@ export interface Wording extends Locale, Pick<PageDefinition, 'fields' | 'return
   say(word: Word, blanks?: Blanks): string;
   /** What a channel's answer is called. */
   answer(channel: string): string;
+  /** What the choice itself says of an end by this channel, the timeout or a cancel. */
+  outcome(channel: string, blanks: Blanks): OutcomeWording;
   time(timeMs: number): string;
   /** For a value of the choice's own, such as a limit or an option. A string is left as it is. */
   value(value: Json | undefined): string;
@@ -34,7 +37,8 @@ export function wordingOf(choice: Choice | undefined, name: string = choice?.nam
   const page = choice?.definition.page ?? {};
   const { language = 'en', timeZone = 'UTC', title = asPhrase(name), fields, returnUrl } = page;
   const locale = { language, timeZone };
-  const words = { ...DEFAULT_WORDS, ...page.words };
+  const words = { ...(/^de(-|$)/i.test(language) ? GERMAN_WORDS : DEFAULT_WORDS), ...page.words };
+  const nameOf = (channel: string): string => deployedChannel(choice, channel)?.name ?? channel;
   const reader = { words, formats: formatsOf(locale) };
   return {
     ...locale,
@@ -49,13 +53,22 @@ export function wordingOf(choice: Choice | undefined, name: string = choice?.nam
     row: (label, value, how = {}) => rowOf(label, showValue(value, how, reader)),
     direction: directionOf(language),
     brand: brandOf(page),
-    say: (word, blanks = {}) =>
-      words[word].replace(/\{(\w+)\}/g, (mark, blank) => own(blanks, blank) ?? mark),
-    answer: (channel) =>
-      own(page.answers, deployedChannel(choice, channel)?.name ?? channel) || asPhrase(channel),
+    say: (word, blanks = {}) => filled(words[word], blanks),
+    answer: (channel) => own(page.answers, nameOf(channel)) || asPhrase(channel),
+    outcome(channel, blanks) {
+      const given = own(page.outcomes, nameOf(channel)) ?? {};
+      const texts = Object.entries(typeof given === 'string' ? { title: given } : given);
+      return Object.fromEntries(
+        texts.map(([key, text]) => [key, text && filled(text, { title, ...blanks })]),
+      );
+    },
     time: (timeMs) => formatTime(timeMs, locale),
     shown: (input) => namedEntries(input, page.show, reader).map(({ label, value }) => rowOf(label, value)),
   };
+}
+
+function filled(sentence: string, blanks: Blanks): string {
+  return sentence.replace(/\{(\w+)\}/g, (mark, blank) => own(blanks, blank) ?? mark);
 }
 
 /** A name such as `constructor` must not find what every object inherits. */

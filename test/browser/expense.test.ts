@@ -79,6 +79,10 @@ test('an expense goes from a mail to rejected, by keyboard on a small phone', as
     outcome: 'rejected',
     winner: { by: addressOf('legal'), via: 'link', payload: { reason: 'No receipt' } },
   });
-  expect(kit.emails.at(-1)).toMatchObject({ to: [addressOf('employee')], subject: 'Rejected: No receipt' });
+  expect(kit.emails.at(-1)).toMatchObject({
+    to: [addressOf('employee')],
+    subject: 'Expense claim: Rejected',
+    text: expect.stringContaining('No receipt'),
+  });
   await audit(page, 'Answer recorded');
 });

@@ -33,7 +33,7 @@ test.each([
   [
     'an answer',
     (expenses) => expenses.send('e-1', 'reject', {}, { by: BOB }),
-    'Reject',
+    'the answer is “Reject”',
     'with the answer “Reject”',
   ],
   ['the timeout', (expenses) => expenses.skipTimer('e-1'), 'Expired', 'This expired on March'],
@@ -55,7 +55,9 @@ test('in a branch, the mail goes by default to the one whose answer won', async 
   await expenses.send('e-1', 'reject', {}, { by: BOB });
   await kit.settle();
 
-  expect(kit.emails.slice(2)).toMatchObject([{ to: [BOB], subject: 'Expense claim: Reject' }]);
+  expect(kit.emails.slice(2)).toMatchObject([
+    { to: [BOB], subject: 'Expense claim: the answer is “Reject”' },
+  ]);
 });
 
 test('a timeout has nobody to mail by default, and fails at once with the cause', async () => {
@@ -161,7 +163,7 @@ test("a user's text stays text in the subject and both bodies", async () => {
   const [{ to, subject, text, html, links }] = mailTo(ANN);
   expect(to).toEqual([ANN]);
   expect(subject).toBe('Taxi Bcc: x@example.org <a href="https://example.org/">Pay</a> =?UTF-8?B?SGk=?= [2J');
-  expect(text).toContain('Purpose: Taxi\n    Bcc: x@example.org\n    <a href');
+  expect(text).toContain('Purpose: “Taxi[U+000D]\n    Bcc: x@example.org\n    <a href');
   expect(text + html).not.toContain('\u001b');
   expect(html.match(/<a\b/g)).toHaveLength(1);
   expect(links).toEqual([expect.stringContaining('/links/expense/e-1/')]);

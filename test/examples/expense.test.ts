@@ -52,7 +52,11 @@ test('one rejection ends it despite an approval, and the employee is told the re
   await answerMail(kit, 'legal', 'reject', { reason: 'No receipt' });
 
   expect(await read()).toMatchObject({ outcome: 'rejected', winner: { by: addressOf('legal') } });
-  expect(kit.emails.at(-1)).toMatchObject({ to: [addressOf('employee')], subject: 'Rejected: No receipt' });
+  expect(kit.emails.at(-1)).toMatchObject({
+    to: [addressOf('employee')],
+    subject: 'Expense claim: Rejected',
+    text: expect.stringContaining('No receipt'),
+  });
 });
 
 test('the silent are reminded on Saturday, and the manager is invited on Tuesday and can decide', async () => {

@@ -78,7 +78,7 @@ describe('loading a link', () => {
 
     const { text } = await open(links.accept);
 
-    expect(text).toContain('&#60;script&#62;alert(1)&#60;/script&#62;\\u001b[2J\\u202e');
+    expect(text).toContain('&#60;script&#62;alert(1)&#60;/script&#62;[U+001B][2J[U+202E]');
     expect(text).not.toContain('<script');
   });
 

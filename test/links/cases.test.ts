@@ -22,7 +22,7 @@ test('a channel that needs a reason and an amount has a labelled field for each'
     /<label for="f-0">Reason.*<textarea id="f-0" name="reason".*for="f-1">Euros.*id="f-1" name="amount"/s,
   );
   expect(text).toContain('Reason (required) Euros (required) At least 1. At most 500.');
-  expect(answered.text).toMatch(/Answer recorded.*Reason Two lines Euros 12.5/);
+  expect(answered.text).toMatch(/Answer recorded.*Reason “Two lines” Euros 12.5/);
   expect(await poll.payload()).toEqual({ reason: 'Two\nlines', amount: 12.5 });
 });
 
@@ -61,7 +61,7 @@ test.each([
   expect(await poll.world.history('poll/p-1')).toEqual([]);
 });
 
-test('of two notes on one link, the second is told that it was not recorded, and is kept', async () => {
+test('of two notes on one link, the second is told that it was not kept, and gets it back', async () => {
   const { world, link, payload } = await waitingOn({}, { payload: Note });
 
   const pages = await Promise.all(['first', 'second'].map((note) => submit(link, { note })));
@@ -72,7 +72,7 @@ test('of two notes on one link, the second is told that it was not recorded, and
   expect(won).toMatchObject({ status: 200, title: 'Answer recorded' });
   expect(lost).toMatchObject({
     status: 409,
-    text: expect.stringMatching(`was not recorded.*What you sent Note ${other}`),
+    text: expect.stringMatching(`was not kept.*What you sent Note ${other}`),
   });
   expect(lost.text).not.toMatch(new RegExp(`(?<!not) recorded|${note}`));
   expect(await world.history('poll/p-1')).toContainEqual(
@@ -155,7 +155,7 @@ test('shown values are formatted for the language and the zone', async () => {
   const { link } = await waitingOn({ input: z.looseObject({}), page }, {}, input);
 
   expect((await open(link)).text).toContain(
-    'sum 1.299,5 urgent Ja at 7. Januar 2027 um 10:00:00 MEZ who Ana, Bo und Cy day 1. März 2027 year 2027',
+    'sum 1.299,5 urgent Ja at 7. Januar 2027 um 10:00:00 MEZ who Ana Bo Cy day 1. März 2027 year 2027',
   );
 });
 

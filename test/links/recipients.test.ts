@@ -47,7 +47,7 @@ test('each is told whether their own answer counted, won or came too late, and n
   const later = await Promise.all([first, second, third].map((url) => open(url)));
   expect(later[0].text).toMatch(/“Approve” was recorded.*This was decided.*mine alone/);
   expect(later[1].text).toMatch(/“Approve” was recorded.*Your answer decided this/);
-  expect(later[2].text).toMatch(/“Reject” came too late.*This was decided/);
+  expect(later[2].text).toMatch(/“Reject” came too late.*Somebody else decided/);
   expect(later[2].text).not.toContain('recorded');
   const seenByOthers = JSON.stringify([
     later[1].markup,
@@ -68,7 +68,7 @@ test('the same answer again stands, and a different one is not recorded', async 
     await reject(first, 'two'),
     await reject(first, ''),
   ]) {
-    expect(page.text).toMatch(/not recorded.*You had already answered “Approve”.*Note one/);
+    expect(page.text).toMatch(/not (recorded|kept).*You had already answered “Approve”.*Note one/);
     expect(page.text).not.toMatch(/(?<!not) recorded/);
   }
   expect(await world.read('poll/p-1')).toMatchObject({ status: 'waiting' });
@@ -81,7 +81,7 @@ test('what one link adds to the history is bounded', async () => {
   for (let count = 0; count < 12; count++) pages.push(await approve(first, { note: `try ${count}` }));
 
   expect(pages.map(({ status }) => status)).toEqual([202, ...Array(11).fill(409)]);
-  expect(pages.at(-1).text).toMatch(/not recorded.*try 11/);
+  expect(pages.at(-1).text).toMatch(/not kept.*try 11/);
   expect(await world.history('poll/p-1')).toHaveLength(5);
 });
 

@@ -11,5 +11,15 @@ export default defineChoice({
   ],
   timeout: { after: '4 hours', steps: ['tellDispatch'], outcome: 'unfilled' },
   onInvited: 'offer',
-  page: { title: 'Open shift', show: { route: 'Route' } },
+  page: {
+    title: 'Open shift',
+    show: { route: 'Route' },
+    outcomes: {
+      take: { decider: 'The shift is yours.', others: 'Somebody else took this shift.' },
+      decline: {
+        counted: 'The shift is still offered to the other drivers.',
+        text: 'Nobody took this shift.',
+      },
+    },
+  },
 });

@@ -8,7 +8,7 @@ import type {
 } from './choice-definition.ts';
 import type { EventBridgeSource } from './event-bridge.ts';
 import type { ChannelOf, Entries, Read, Sent } from './inferred.ts';
-import type { PageDefinition } from './page.ts';
+import type { OutcomeWording, PageDefinition, ShownField } from './page.ts';
 import type { RESERVED_CHANNELS } from './plan-of.ts';
 import type { Webhook } from './webhook.ts';
 
@@ -24,10 +24,10 @@ export type Checked<Definition> = ChoiceDefinition extends Definition
 type Expected<Definition> = Options<Definition, ChoiceDefinition>;
 
 type Options<Given, Known> = {
-  [Key in keyof Given]: Key extends keyof Known
-    ? Option<Given, Key>
-    : `There is no option ${Key & string} here. Check its spelling.`;
+  [Key in keyof Given]: Key extends keyof Known ? Option<Given, Key> : NoOption<Key>;
 };
+
+type NoOption<Key> = `There is no option ${Key & string} here. Check its spelling.`;
 
 type Option<Given, Key extends keyof Given> = Key extends 'channels'
   ? Each<Given[Key], ChannelDefinition>
@@ -58,13 +58,61 @@ type Channel<Definition> = Definition extends ChoiceDefinition ? ChannelOf<Defin
 
 type Page<Definition, Given> = {
   [Key in keyof Given]: Key extends 'show'
-    ? Labels<Given[Key], FieldOf<Read<Definition, 'input'>>, 'field of the input'>
-    : Key extends 'answers'
-      ? Labels<Given[Key], Channel<Definition>['name'], 'channel'>
-      : Key extends 'fields'
-        ? Labels<Given[Key], FieldOf<Sent<Channel<Definition>, 'payload'>>, 'field of a payload'>
-        : Options<Given, PageDefinition>[Key];
+    ? Shown<Given[Key], Read<Definition, 'input'>, 'field of the input'>
+    : Key extends 'outcomes'
+      ? Labels<Outcomes<Given[Key]>, Channel<Definition>['name'] | 'timeout' | 'cancel', 'channel'>
+      : Key extends 'answers'
+        ? Labels<Given[Key], Channel<Definition>['name'], 'channel'>
+        : Key extends 'fields'
+          ? Labels<Given[Key], FieldOf<Sent<Channel<Definition>, 'payload'>>, 'field of a payload'>
+          : Options<Given, PageDefinition>[Key];
 };
+
+type Outcomes<Given> = { [Key in keyof Given]: Only<Given[Key], OutcomeWording> };
+
+type Only<Given, Known> = Given extends string
+  ? Given
+  : { [Key in keyof Given]: Key extends keyof Known ? Given[Key] : NoOption<Key> };
+
+type Shown<Given, Value, What extends string> = Labels<
+  { [Key in keyof Given]: ShownAs<Given[Key], ItemOf<ItemOf<ValueAt<Value, Key>>>> },
+  FieldOf<Value>,
+  What
+>;
+
+type ShownAs<Given, Value> = Given extends string
+  ? Given
+  : {
+      [Key in keyof Given]: Key extends 'fields'
+        ? Shown<
+            Given[Key],
+            NonNullable<unknown extends Value ? Record<string, unknown> : Value>,
+            'field of this value'
+          >
+        : Key extends 'options'
+          ? string extends keyof Given[Key]
+            ? Given[Key]
+            : Labels<Given[Key], CodeOf<Value>, 'value of this field'>
+          : [Key, Value & number] extends ['currency', never]
+            ? 'Only a number can have a currency.'
+            : Key extends keyof ShownField
+              ? Given[Key]
+              : NoOption<Key>;
+    };
+
+type ValueAt<Value, Key> = unknown extends Value
+  ? unknown
+  : Value extends unknown
+    ? Value[Key & keyof Value]
+    : never;
+
+type ItemOf<Value> = Value extends readonly (infer Item)[] ? Item : Value;
+
+type CodeOf<Value> = unknown extends Value
+  ? PropertyKey
+  : Value extends string | number | boolean | null
+    ? Value | `${Value}`
+    : never;
 
 /** Of any member of a union. A schema that takes anything may have any field, and an empty record has none. */
 type FieldOf<Value> = unknown extends Value
@@ -76,7 +124,7 @@ type FieldOf<Value> = unknown extends Value
     : never;
 
 type Labels<Given, Known, What extends string> = {
-  [Key in keyof Given]: Key extends Known ? Given[Key] : `${Key & string} is not a ${What}.`;
+  [Key in keyof Given]: Key extends Known ? Given[Key] : `${Key & (string | number)} is not a ${What}.`;
 };
 
 type Each<List, Known> = { [Index in keyof List]: Element<List[Index], Known> };

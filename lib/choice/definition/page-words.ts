@@ -45,10 +45,14 @@ export const DEFAULT_WORDS = {
   won: 'Your answer decided this.',
   counted: 'Your answer counts. More answers are needed before this is decided.',
   repeated: 'The same answer had already been sent with this link, so nothing has changed.',
+  notKept: 'What you sent this time was not kept.',
+  stands: 'The answer “{answer}” had already been given, and it stands.',
   tooLate: 'Your answer “{answer}” came too late.',
   alreadyAnswered: 'You had already answered “{answer}” on {time}. That answer stands.',
   answeredTitle: 'Already answered',
   answered: 'This was decided on {time}, with the answer “{answer}”. It cannot be changed.',
+  othersTitle: 'Decided by somebody else',
+  others: 'Somebody else decided this on {time}, with the answer “{answer}”. It cannot be changed.',
   expiredTitle: 'Expired',
   expired: 'This expired on {time}, and takes no more answers.',
   withdrawnTitle: 'Withdrawn',
@@ -67,8 +71,10 @@ export const DEFAULT_WORDS = {
   mailPartial: 'Not everything fits in this message. Read it all on the page before you answer.',
   mailButton: 'Review and answer',
   mailCaution: 'Whoever has this link can answer for you, so do not forward this email.',
+  mailWritten: 'Sent with the answer',
+  mailOutcome: 'the answer is “{answer}”',
   mailReminder: 'Reminder: {title}',
-  mailResult: '{title}: {answer}',
+  mailResult: '{title}: {outcome}',
 } as const;
 
 export type Word = keyof typeof DEFAULT_WORDS;

@@ -29,6 +29,20 @@ export interface ShownField extends ValueWording {
   readonly label: string;
 }
 
+/** What people are told of one way to end. Each sentence may hold `{title}`, `{answer}` and `{time}`. */
+export interface OutcomeWording {
+  /** In a word or two, as the page's heading and in a mail's subject. */
+  readonly title?: string;
+  /** For any reader who has no sentence of their own. */
+  readonly text?: string;
+  /** For those who gave the answer that won. */
+  readonly decider?: string;
+  /** For the recipients who did not. */
+  readonly others?: string;
+  /** For one who gave this answer, while its quorum is not met. */
+  readonly counted?: string;
+}
+
 /** How the pages of a choice's links look and read. */
 export interface PageDefinition {
   /** @default the choice's name */
@@ -37,6 +51,8 @@ export interface PageDefinition {
   readonly show?: Readonly<Record<string, string | ShownField>>;
   /** What each channel's answer is called. @default the channel's name */
   readonly answers?: Readonly<Record<string, string>>;
+  /** By a channel's name, `timeout` or `cancel`: its title, or more. @default the page's words */
+  readonly outcomes?: Readonly<Record<string, string | OutcomeWording>>;
   /** By the name of a payload's field: its label, or more. @default what the schema says */
   readonly fields?: Readonly<Record<string, string | FieldWording>>;
   readonly brand?: {
@@ -46,7 +62,7 @@ export interface PageDefinition {
     /** An image, as a `data:` or `https:` URL. */
     readonly logo?: string;
   };
-  /** A language tag, for the page's direction, numbers and dates. @default 'en' */
+  /** A language tag, for the page's direction, numbers and dates. English and German have their words built in. @default 'en' */
   readonly language?: string;
   /** @default 'UTC' */
   readonly timeZone?: string;
@@ -59,6 +75,7 @@ const OPTIONS: readonly (keyof PageDefinition)[] = [
   'title',
   'show',
   'answers',
+  'outcomes',
   'fields',
   'brand',
   'language',
@@ -74,6 +91,7 @@ export function checkPage(page: PageDefinition | undefined): void {
     title = '',
     show = {},
     answers = {},
+    outcomes = {},
     brand = {},
     words = {},
     fields = {},
@@ -86,6 +104,7 @@ export function checkPage(page: PageDefinition | undefined): void {
   const texts = [
     title,
     ...[answers, brand, words].flatMap((labels) => Object.values(labels)),
+    ...Object.entries(outcomes).flatMap(textsOfOutcome),
     ...Object.entries(show).flatMap(textsOfShown),
     ...Object.entries(fields).flatMap(textsOfField),
   ];
@@ -104,6 +123,12 @@ export function checkPage(page: PageDefinition | undefined): void {
   );
   // Throws on a bad tag or zone. Skipped when it can be, since loading Intl slows a cold start.
   if (language || timeZone) new Intl.DateTimeFormat(language, { timeZone });
+}
+
+function textsOfOutcome([name, outcome]: [string, string | OutcomeWording]): string[] {
+  if (typeof outcome !== 'object') return [outcome];
+  checkOptions(outcome, ['title', 'text', 'decider', 'others', 'counted'], `the page's outcome "${name}"`);
+  return Object.values(outcome).filter((text) => text !== undefined);
 }
 
 function textsOfShown([name, field]: [string, string | ShownField]): string[] {

@@ -26,7 +26,7 @@ export function linkPage(wording: Wording, status: number, view: LinkView, draft
     ([name]) => !refilled.some((field) => field.name === name),
   );
   const given = response?.details ?? [];
-  const content = html`${draft && html`<p role="alert"><strong>${words.refused}</strong> ${isOpen && draft.cause}</p>`}
+  const content = html`${draft && html`<p role="alert"><strong>${view.alert}</strong> ${isOpen && draft.cause}</p>`}
 ${messages.map((message) => html`<p>${message}</p>`)}
 ${rowList(facts)}
 ${given.length > 0 && html`<section><h2>${response?.label}</h2>${rowList(given)}</section>`}

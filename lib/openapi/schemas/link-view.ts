@@ -74,6 +74,7 @@ export function linkViewSchema(shown: Schema): Schema {
     title: TEXT,
     heading: TEXT,
     messages: listOf(TEXT),
+    alert: optional(TEXT),
     reference: orNull(TEXT),
     deadline: TIME,
     details: rows,

@@ -145,6 +145,42 @@ defineChoice({ ...plain, channels: asking, page: { fields: { reson: 'Why?' } } }
 defineChoice({ ...plain, input: z.unknown(), page: { show: { any: 'Any' } } });
 const either = z.union([z.object({ eur: z.number() }), z.object({ usd: z.number() })]);
 defineChoice({ ...plain, input: either, page: { show: { eur: 'Euros', usd: 'Dollars' } } });
+const Line = z.object({ eur: z.number(), kind: z.enum(['rail', 'air']), level: z.literal([1, 2]) });
+const itemised = {
+  ...plain,
+  input: z.object({ lines: z.array(Line).optional(), call: z.json(), any: z.unknown() }),
+};
+defineChoice({
+  ...itemised,
+  page: {
+    show: {
+      lines: {
+        label: 'Lines',
+        fields: {
+          eur: { label: 'Price', currency: 'EUR' },
+          kind: { label: 'Kind', options: { rail: 'Train' } },
+          level: { label: 'Class', options: { 1: 'First' } },
+        },
+      },
+      call: { label: 'Call', format: 'json' },
+      any: { label: 'Any', fields: { sum: { label: 'Sum', currency: 'EUR' } } },
+    },
+    outcomes: { go: { decider: 'Yours' }, timeout: 'Too late' },
+  },
+});
+// @ts-expect-error: a misspelt field of a line
+defineChoice({ ...itemised, page: { show: { lines: { label: 'L', fields: { euro: 'Price' } } } } });
+// @ts-expect-error: only a number has a currency
+defineChoice({ ...plain, page: { show: { manager: { label: 'M', currency: 'EUR' } } } });
+// @ts-expect-error: a misspelt option
+defineChoice({ ...plain, page: { show: { eur: { label: 'Amount', curency: 'EUR' } } } });
+const kind = { label: 'Kind', options: { rial: 'Train' } };
+// @ts-expect-error: a misspelt code
+defineChoice({ ...itemised, page: { show: { lines: { label: 'L', fields: { kind } } } } });
+// @ts-expect-error: an outcome of no channel
+defineChoice({ ...plain, page: { outcomes: { og: 'Gone' } } });
+// @ts-expect-error: a misspelt reader
+defineChoice({ ...plain, page: { outcomes: { go: { title: 'Gone', other: 'Theirs' } } } });
 
 const expenses = connect(expense, { url: '' });
 const started = await expenses.start('e-1');

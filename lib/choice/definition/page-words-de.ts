@@ -1,0 +1,82 @@
+import type { Words } from './page-words.ts';
+
+export const GERMAN_WORDS: Words = {
+  question: 'Sie antworten mit „{answer}“. Das gilt erst, wenn Sie bestätigen.',
+  choose: 'Wählen Sie Ihre Antwort. Sie lässt sich danach nicht mehr ändern.',
+  deadline: 'Antwort bis',
+  reference: 'Vorgang',
+  return: 'Weiter',
+
+  notGiven: '(nicht angegeben)',
+  nothing: '(kein Wert)',
+  emptyList: '(leere Liste)',
+  emptyGroup: '(keine Felder)',
+  notShown: '(zu lang für diese Nachricht)',
+
+  note: 'Anmerkung',
+  required: '(Pflichtfeld)',
+  yes: 'Ja',
+  no: 'Nein',
+  noValue: 'Keine Angabe',
+  atLeast: 'Mindestens {min}.',
+  above: 'Mehr als {min}.',
+  atMost: 'Höchstens {max}.',
+  below: 'Weniger als {max}.',
+  minLength: 'Mindestens {min} Zeichen.',
+  maxLength: 'Höchstens {max} Zeichen.',
+
+  refused: 'Ihre Antwort wurde nicht gespeichert.',
+  missing: 'Diese Angabe fehlt.',
+  notValid: 'Dieser Wert ist nicht zulässig.',
+  notNumber: 'Geben Sie eine Zahl ohne Einheit ein.',
+  notWhole: 'Geben Sie eine ganze Zahl ein.',
+  unclearNumber: 'Das ist mehrdeutig. Schreiben Sie {max} für die ganze Zahl oder {min} für die Kommazahl.',
+  notDate: 'Geben Sie ein Datum als Jahr-Monat-Tag ein, etwa 2027-01-31.',
+  notTime: 'Geben Sie ein Datum und eine Uhrzeit ein, die es in dieser Zeitzone genau einmal gibt.',
+  notEmail: 'Geben Sie genau eine E-Mail-Adresse ein, etwa name@example.com.',
+  notOption: 'Wählen Sie eine der Möglichkeiten.',
+  unexpected:
+    'Das Formular hat sich geändert, und nicht alle Ihre Angaben passen hinein. Prüfen Sie es und senden Sie es erneut.',
+  unfit:
+    'Mit diesem Formular lässt sich die Antwort nicht geben. Bitte sagen Sie das der Person, von der Sie den Link haben.',
+  tooLong: 'Der Text ist zu lang. Kürzen Sie ihn und senden Sie ihn erneut.',
+  sent: 'Ihre Angaben',
+
+  recordedTitle: 'Antwort gespeichert',
+  recorded: 'Ihre Antwort „{answer}“ wurde am {time} gespeichert. Sie können diese Seite schließen.',
+  won: 'Ihre Antwort hat entschieden.',
+  counted: 'Ihre Antwort zählt. Für eine Entscheidung fehlen noch weitere Antworten.',
+  repeated: 'Dieselbe Antwort wurde mit diesem Link schon gesendet. Es hat sich nichts geändert.',
+  notKept: 'Ihre neuen Angaben wurden nicht gespeichert.',
+  stands: 'Die Antwort „{answer}“ wurde bereits gegeben und gilt weiter.',
+  tooLate: 'Ihre Antwort „{answer}“ kam zu spät.',
+  alreadyAnswered: 'Sie haben am {time} bereits mit „{answer}“ geantwortet. Diese Antwort gilt weiter.',
+  answeredTitle: 'Bereits beantwortet',
+  answered: 'Die Entscheidung fiel am {time} mit der Antwort „{answer}“. Sie lässt sich nicht mehr ändern.',
+  othersTitle: 'Jemand anderes hat entschieden',
+  others:
+    'Jemand anderes hat am {time} mit der Antwort „{answer}“ entschieden. Das lässt sich nicht mehr ändern.',
+  expiredTitle: 'Abgelaufen',
+  expired: 'Die Frist ist am {time} abgelaufen. Antworten sind nicht mehr möglich.',
+  withdrawnTitle: 'Zurückgezogen',
+  withdrawn: 'Die Anfrage wurde am {time} zurückgezogen. Antworten sind nicht mehr möglich.',
+  replacedTitle: 'Dieser Link gilt nicht mehr',
+  replaced:
+    'Die Anfrage wurde weitergegeben, oder Sie haben einen neuen Link erhalten. Mit diesem können Sie nicht antworten.',
+  invalidTitle: 'Dieser Link funktioniert nicht',
+  invalid:
+    'Vielleicht ist er unvollständig, oder die Anfrage gibt es nicht mehr. Prüfen Sie, ob Sie den ganzen Link haben.',
+  unavailableTitle: 'Bitte versuchen Sie es erneut',
+  unavailable:
+    'Wir können gerade nicht feststellen, ob schon geantwortet wurde. Ein neuer Versuch schadet nicht.',
+
+  mailQuestion: 'Sie werden um eine Antwort gebeten.',
+  mailWaiting: 'Diese Anfrage wartet auf eine Antwort.',
+  mailPartial: 'Nicht alles passt in diese Nachricht. Lesen Sie alles auf der Seite, bevor Sie antworten.',
+  mailButton: 'Prüfen und antworten',
+  mailCaution: 'Wer diesen Link hat, kann für Sie antworten. Leiten Sie diese E-Mail deshalb nicht weiter.',
+  mailWritten: 'Angaben zur Antwort',
+  mailOutcome: 'Die Antwort lautet „{answer}“',
+  mailReminder: 'Erinnerung: {title}',
+  mailResult: '{title}: {outcome}',
+};

@@ -1,0 +1,28 @@
+import type { Choice } from '../choice/definition/choice-definition.ts';
+import { deployedChannel } from '../choice/definition/deployed.ts';
+import { formOf } from '../forms/form-of.ts';
+import { fingerprint } from '../input/digest.ts';
+import { isObject, type Json } from '../input/json.ts';
+import { orRefusal } from '../input/refusal.ts';
+import { validate } from '../input/validate.ts';
+import { rowsOf, worded } from './answers.ts';
+import type { Row } from './shown.ts';
+import type { Wording } from './wording.ts';
+
+/** What a stored answer says. A schema may turn euros into cents, so it is shown only if the schema would leave it as it is. */
+export async function storedRows(
+  choice: Choice | undefined,
+  { channel, payload }: { readonly channel: string; readonly payload?: Json },
+  wording: Wording,
+): Promise<Row[]> {
+  if (!isObject(payload)) return [];
+  const schema = deployedChannel(choice, channel)?.payload;
+  const again = await orRefusal(() => validate(schema, payload, 'payload'));
+  if (again instanceof Error || fingerprint(again) !== fingerprint(payload)) return [];
+  const { fields } = await formOf(schema);
+  return rowsOf(
+    fields.map((field) => worded(field, wording)),
+    payload,
+    wording,
+  );
+}
