@@ -13,6 +13,7 @@ describe('given an answer that is stored, and not yet in the race', () => {
     invite(flow, 'A', 'a');
     expect(finish(answer).verdict).toBe('won');
     expect(flow.round().panel.responses).toMatchObject([{ seat: 4 }]);
+    expect(flow.round().decision.event.by).toBe('A');
   });
 
   test('when it came by the link that is replaced, then it does not count', () => {

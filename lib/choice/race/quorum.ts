@@ -22,12 +22,12 @@ export function seated(round: Round, event: ChoiceEvent): ChoiceEvent {
   return wasInvited ? { ...event, by: recipient.name, seat: recipient.seat } : event;
 }
 
-/** New links end only the old links. An answer by name follows its sender to their new seat. */
+/** New links end only the old links. An answer by name follows its sender to their new seat and spelling. */
 export function reseated({ panel }: Round, event: ChoiceEvent): ChoiceEvent {
   if (!event.seat || event.via === 'link') return event;
   const recipient = recipientNamed(panel, event.by ?? '');
   return recipient?.firstSeat && recipient.firstSeat <= event.seat
-    ? { ...event, seat: recipient.seat }
+    ? { ...event, by: recipient.name, seat: recipient.seat }
     : event;
 }
 
