@@ -185,6 +185,26 @@ test.each([
   expect(await world.read(FLOW)).toMatchObject({ round: 2, status: 'waiting', input: { level: 1 } });
 });
 
+test('a deadline that comes too near before its round is armed fails the flow, and repeats no step', async () => {
+  let steps = 0;
+  const world = await startOrder({ note: () => void steps++ });
+  await world.redeploy({
+    // The deadline is checked first, and then the input.
+    repeat: ({ input }) => ({ input, deadline: new Date(world.clock.nowMs() + 1000) }),
+    input: Order.refine(() => {
+      world.clock.advance(1);
+      return true;
+    }),
+  });
+  await world.answer('approve', 'ann');
+
+  expect(await world.read(FLOW)).toMatchObject({
+    status: 'failed',
+    error: expect.stringMatching(/deadline/),
+  });
+  expect(steps).toBe(1);
+});
+
 test('a chain whose function has left the deployment fails, and does not end as approved', async () => {
   const world = await startOrder();
   await world.redeploy({ repeat: false });
@@ -225,7 +245,9 @@ test.each([
 });
 
 test('why an input was refused is shown to readers, and to no log or lesser grant', async () => {
-  const world = await startOrder({ repeat: ({ input }) => ({ input: { ...input, 'ann@private.example': 1 } }) });
+  const world = await startOrder({
+    repeat: ({ input }) => ({ input: { ...input, 'ann@private.example': 1 } }),
+  });
   await world.answer('approve', 'ann');
 
   expect((await world.read(FLOW)).error).toContain('private');

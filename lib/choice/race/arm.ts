@@ -57,13 +57,15 @@ function nextRound(flow: FlowRecord, { choice, input, wait, atMs }: Arming): Wai
   const isChainsOwn = last?.plan.isChain && rearms(last);
   const evaluated = evaluate(choice, { input, round: number }, armedAtMs);
   if (isRefusal(evaluated)) return evaluated;
+  const deadlineMs = deadlineOrRefusal({ ...wait, timeoutMs }, armedAtMs, choice);
+  if (isRefusal(deadlineMs)) return deadlineMs;
   return {
     number,
     input,
     status: 'waiting',
     armedAtMs,
     holdsFromMs: last && (rearms(last) ? last.decision.decidedAtMs : armedAtMs),
-    deadlineMs: deadlineOf({ ...wait, timeoutMs }, armedAtMs, choice.timeoutMs),
+    deadlineMs,
     timeoutMs: isChainsOwn ? last.timeoutMs : timeoutMs,
     ...evaluated,
   };
@@ -80,4 +82,14 @@ function* archive(flow: Flow, round: CompletedRound): Moves<void> {
     round,
     flowVersion: flow.version,
   });
+}
+
+/** A deadline may have come too near since it was checked. Throwing would lose the step that a chain has just run. */
+function deadlineOrRefusal(wait: Wait, armedAtMs: number, choice: Choice): number | Refusal {
+  try {
+    return deadlineOf(wait, armedAtMs, choice.timeoutMs);
+  } catch (error) {
+    if (isRefusal(error)) return error;
+    throw error;
+  }
 }
