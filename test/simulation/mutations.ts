@@ -56,6 +56,12 @@ const BY_RULE: Record<RuleName, Record<string, Planted>> = {
       "(queues === 'flowing' &&",
       '(false &&',
     ],
+    'chains-timeout-carries-over': [
+      'nobody asked for',
+      'choice/race/arm',
+      'isChainsOwn ? last',
+      'false ? last',
+    ],
     'callers-timeout-forgotten': ['nobody asked for', 'choice/race/arm', ' ?? last?.timeoutMs', ''],
   },
   'the deadline decides': {
@@ -107,6 +113,7 @@ const BY_RULE: Record<RuleName, Record<string, Planted>> = {
       'const present = channelNamed(choice?.channels',
       'const present = channelNamed(choice?.plan.channels',
     ],
+    'left-out-channel-refused': ['for no reason', 'choice/race/screen', ' && !newer.when', ''],
     'holds-cut-short': ['does not bear out', ONCE, 'atMs + plan.holdEarlyMs', 'atMs + plan.holdEarlyMs / 10'],
     'dead-letter-called-late': [
       'where overtaken is true',
@@ -172,6 +179,18 @@ const BY_RULE: Record<RuleName, Record<string, Planted>> = {
       '(event.seat || cameAtMs',
       '(true || cameAtMs',
     ],
+    'earlier-link-answers-a-chain': [
+      'an earlier time',
+      'choice/race/admit',
+      '{ round: arrival.round }',
+      '{ round: flow.round?.plan.isChain ? flow.round.number : arrival.round }',
+    ],
+    'cancel-lost-between-rounds': [
+      'lost between rounds',
+      'choice/race/arm',
+      'if (cancel) return',
+      'if (false) return',
+    ],
     'cancel-stays-behind': [
       'did not follow the flow',
       ONCE,
@@ -231,7 +250,24 @@ const BY_RULE: Record<RuleName, Record<string, Planted>> = {
       'hookJobs.set(key, [job])',
       'hookJobs.set(key, ownKey ? [job] : [])',
     ],
-    'missed-event-swept': ['No hook ran', 'choice/erasure/leftovers', 'return !job ||', 'return true ||'],
+    'cut-chain-keeps-its-outcome': [
+      'had not ended it',
+      'choice/branch/advance-branch',
+      "if (sequel === 'end')",
+      "if (sequel === 'end' || round.ending)",
+    ],
+    'deciding-response-unconfirmed': [
+      'never confirmed',
+      'choice/outbox/jobs',
+      'if (!step || ',
+      "if (!step || result.verdict === 'won' || ",
+    ],
+    'missed-event-swept': [
+      'No hook ran',
+      'choice/erasure/leftovers',
+      "job?.hook.cause !== 'missed' ||",
+      'true ||',
+    ],
     'past-reminder-runs': [
       'had passed when it was set',
       HOOKS,
@@ -284,6 +320,12 @@ const BY_RULE: Record<RuleName, Record<string, Planted>> = {
       'isWaiting ? plan.channels : []',
       '[]',
     ],
+    'left-out-channel-armed': [
+      'not deployed',
+      'choice/definition/evaluate',
+      'planWith(choice.plan, channels)',
+      'choice.plan',
+    ],
     'retired-channel-in-new-round': [
       'not deployed',
       'choice/definition/plan-of',
@@ -309,6 +351,12 @@ const BY_RULE: Record<RuleName, Record<string, Planted>> = {
       'choice/state/retention',
       "item.round.status !== 'completed'",
       '!isClosed(item.round.status)',
+    ],
+    'chains-round-expires': [
+      'apart from its chain',
+      'choice/state/retention',
+      'item.round.plan.isChain ?',
+      'false ?',
     ],
     'replaced-link-opens': ['still opened', 'engine/open-link', '!recipientAt(round.panel, seat)', 'false'],
   },

@@ -8,7 +8,8 @@ const MAX_FLOWS = 10_000;
 
 test('the rules hold for 2,000 flows, and for as many more as it takes to meet every feature and every fault', async () => {
   const total = emptyTally();
-  const unmet = () => Object.keys(total).filter((name) => !(total[name] > 0));
+  // A stale query takes a planted bug, since the product's are all consistent.
+  const unmet = () => Object.keys(total).filter((name) => name !== 'query stale' && !(total[name] > 0));
 
   // Any change to the engine's calls deals the seeds anew, and the rarest features may then come later.
   for (let done = 0; done < 2000 || (unmet().length > 0 && done < MAX_FLOWS); done += BATCH) {

@@ -27,8 +27,10 @@ export class Shard {
   }
 
   /** Whether the next write never reaches the relay. */
-  loses({ flow }: Write): boolean {
-    const isLost = this.#lossChance > 0 && this.#world.strikes('stream record lost', this.#lossChance, flow);
+  loses({ flow, after }: Write): boolean {
+    const startsHook = after.status?.S === 'waiting' && after.state?.S?.includes('"onArmed"');
+    const chance = this.#world.isBrief && startsHook ? 0.3 : this.#lossChance;
+    const isLost = chance > 0 && this.#world.strikes('stream record lost', chance, flow);
     this.hasLostRecords ||= isLost;
     return isLost;
   }

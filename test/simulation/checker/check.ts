@@ -1,5 +1,6 @@
 import { branchRuns, overrunStepsAreRefused } from './branch-runs.ts';
-import { cancelsEndFlows } from './cancels.ts';
+import { cancelsCutChainsShort, cancelsEndFlows } from './cancels.ts';
+import { chainsFollowTheirFunction } from './chains.ts';
 import { deadlineDecides } from './deadline-decides.ts';
 import { declaredOrder } from './declared-order.ts';
 import { deploysLeaveWaits } from './deploys.ts';
@@ -8,7 +9,7 @@ import { lateCopiesAlarm, spentGraceAlarms, timelyEventsAreAwaited, timeoutWaits
 import { waitingIsFree } from './free-waiting.ts';
 import type { Fact, History } from './history.ts';
 import { holdsAreBounded } from './holds.ts';
-import { hooksRun } from './hooks-run.ts';
+import { hooksRun, responsesAreConfirmed } from './hooks-run.ts';
 import { answersFollowInvitations, invitationsAreKept, replacedLinksAreDead } from './invitations.ts';
 import { noEndlessWait } from './no-endless-wait.ts';
 import { oneDecision } from './one-decision.ts';
@@ -53,13 +54,16 @@ const RULES = {
     actsOnItsOwnRound,
     answersFollowInvitations,
     cancelsEndFlows,
+    cancelsCutChainsShort,
   ],
   'the winning branch runs': [
     branchRuns,
     overrunStepsAreRefused,
     oneChildPerStep,
     stepsSeeResponses,
+    chainsFollowTheirFunction,
     hooksRun,
+    responsesAreConfirmed,
     remindersRun,
     holdsAreBounded,
   ],

@@ -1,8 +1,9 @@
 import { askOf } from './arrival.ts';
-import { pairs, type Rule } from './story.ts';
+import { isArmedCancelled, pairs, type Rule } from './story.ts';
 
 export const deadlineDecides: Rule = (story, broken) => {
-  for (const { number, decided, winner, writes } of story.rounds.values()) {
+  for (const round of story.rounds.values()) {
+    const { number, decided, winner, writes } = round;
     if (!decided || !winner) continue;
     const { deadlineMs } = decided.round;
     const { eventId, channel, receivedAtMs } = winner;
@@ -18,7 +19,7 @@ export const deadlineDecides: Rule = (story, broken) => {
     if ((askOf(story, winner)?.place ?? Infinity) > decided.place)
       broken(`${eventId} won round ${number}, but AWS never received it so.`);
     // A skip of the timer closes the round at once, even while its timeout waits for the queue.
-    if (receivedAtMs >= deadlineMs && channel !== 'timeout')
+    if (receivedAtMs >= deadlineMs && channel !== 'timeout' && !isArmedCancelled(round))
       broken(`${eventId} won round ${number} at or past the deadline.`);
   }
 };

@@ -10,6 +10,7 @@ import {
   mayLackDefinition,
   releasesDuring,
   releasesOfArming,
+  shapeOf,
 } from './releases.ts';
 import { branchFor, channelIn, type Rule, type Story } from './story.ts';
 
@@ -37,9 +38,13 @@ const ofRules: Rule = (story, broken) => {
   }
 };
 
-function asksAlike(declared: Declared, { panel }: Round): boolean {
+function asksAlike(declared: Declared, { number, level, rules, panel, tags }: Round): boolean {
+  const shape = shapeOf(declared, number, level);
+  const quorums =
+    shape.quorums &&
+    Object.fromEntries(Object.entries(shape.quorums).filter(([name]) => channelIn(rules, name)));
   const names = panel?.recipients.map(({ name }) => name);
-  return isDeepStrictEqual([declared.recipients, declared.quorums], [names, panel?.quorums]);
+  return isDeepStrictEqual([shape.recipients, quorums, shape.tags], [names, panel?.quorums, tags]);
 }
 
 const ofGoneDefinitions: Rule = (story, broken) => {
@@ -79,6 +84,8 @@ const ofTheCheck: Rule = (story, broken) => {
       const next = story.versions.find(({ deployedAtMs }) => deployedAtMs === replacedAtMs);
       const lost = rules.channels.find(({ name, schema }) => !(schema ? checks : channelOf)(next, name));
       if (lost) broken(`A deploy was not stopped, though round ${number} waited on ${lost.name}.`);
+      if (rules.isChain && !next?.rules.isChain)
+        broken(`A deploy was not stopped, though round ${number} needed its function.`);
     }
   }
 };

@@ -39,24 +39,42 @@ export interface Rules {
   /** Absent for the default. */
   readonly graceMs?: number;
   readonly repeat?: true;
+  /** Its `repeat` is a function. */
+  readonly isChain?: true;
   readonly holdEarlyMs?: number;
   readonly onArmed?: string;
   readonly hasRecipients?: true;
   readonly onInvited?: string;
+  readonly onCounted?: string;
   readonly reminders?: readonly Reminder[];
 }
 
+/** What a choice's functions give for one round. */
+export interface Shape {
+  readonly recipients?: readonly string[];
+  readonly quorums?: Quorums;
+  readonly tags?: Tags;
+  /** The channel whose `when` gives false. */
+  readonly leftOut?: string;
+}
+
+/** What a chain's function asks for. A `level` stands for a new input. */
+export interface NextRound {
+  readonly level?: number;
+  readonly timeoutMs?: number;
+  readonly deadlineMs?: number;
+}
+
 /** One version of a choice, as its author wrote it. */
-export interface Declared {
+export interface Declared extends Shape {
   readonly name: string;
   readonly rules: Rules;
   /** In no new round, so not among the rules. */
   readonly retired?: readonly Channel[];
   readonly timeoutMs: number;
   readonly onMissed?: string;
-  readonly recipients?: readonly string[];
-  readonly quorums?: Quorums;
-  readonly tags?: Tags;
+  /** Where rounds differ, they take these in turn, skipping as many as their input's `level`. Each channel then has a `when`. */
+  readonly shapes?: readonly Shape[];
 }
 
 export interface Deployed extends Declared {
@@ -153,6 +171,8 @@ export interface Round {
   readonly number: number;
   readonly status: string;
   readonly rules: Rules;
+  /** Of its input. */
+  readonly level?: number;
   readonly armedAtMs: number;
   readonly deadlineMs: number;
   readonly moves?: number;
@@ -165,6 +185,8 @@ export interface Round {
   readonly decidedAtMs?: number;
   /** A cancel has stopped the flow from repeating. */
   readonly ending?: true;
+  /** Its branch is complete, and the next round could not be armed. */
+  readonly isUnarmed?: true;
   readonly stepsBegun: number;
   /** Of the step that has begun last. */
   readonly attempts: number;
@@ -214,6 +236,17 @@ interface Facts {
       readonly winner?: string;
       readonly ending?: true;
     };
+  /** The table took a round that the flow is leaving. */
+  archived: Written & { readonly round: number };
+  /** A chain's function was called. */
+  chose: {
+    readonly round: number;
+    readonly level?: number;
+    readonly channel: string;
+    readonly responses: number;
+    readonly outcome: string;
+    readonly gave: NextRound | 'end' | 'nonsense';
+  };
   /** A pointer to the flow came or went. `slot` tells apart the uses of an id, and the shards of a key. */
   pointer: {
     readonly key: string;
@@ -248,6 +281,8 @@ interface Facts {
     readonly deadlineMs?: number;
     readonly outputs?: Readonly<Record<string, unknown>>;
     readonly responses?: readonly Stamped[];
+    /** The one that `onCounted` ran for. */
+    readonly response?: Stamped;
     /** Whom a hook ran for, and the seat that its links name. */
     readonly recipient?: string;
     readonly seat?: number;

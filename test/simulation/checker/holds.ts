@@ -1,6 +1,6 @@
 import { isArmedBefore, opensAtMs } from './arrival.ts';
 import { releasesFor } from './releases.ts';
-import { branchFor, isUsersChannel, type Placed, type Rule, type Story } from './story.ts';
+import { branchFor, isUsersChannel, mayGoOn, type Placed, type Rule, type Story } from './story.ts';
 
 export const MAX_HOLDS_PER_CHANNEL = 25;
 
@@ -28,8 +28,10 @@ export function holdOwedTo(
     const { rules, decided, winner, writes } = before;
     const isInBranch =
       decided && decided.place < ask.place && receivedAtMs >= (decided.round.decidedAtMs ?? 0);
-    const isEnding = writes.some(({ round, place }) => round.ending && place < verdict.place);
-    if (!isInBranch || isEnding || !rules.repeat || !isUsersChannel(winner?.channel ?? '')) return undefined;
+    const isEnding = writes.some(
+      ({ round, place }) => (round.ending || round.status === 'completed') && place < verdict.place,
+    );
+    if (!isInBranch || isEnding || !mayGoOn(rules, winner?.channel ?? '')) return undefined;
   }
   const holders = [
     ...(before ? [before] : releasesFor(story, ask, verdict.atMs)),

@@ -1,3 +1,4 @@
+import { askedFor } from './chains.ts';
 import { firstLookAtMs, graceOf, isEmpty, isHealthy, looksFor } from './looks.ts';
 import { releasesOfArming } from './releases.ts';
 import { isOverdue, isStranded, pairs, type RoundStory, type Rule, type Story } from './story.ts';
@@ -7,7 +8,7 @@ const MAX_DELAY_BY_TRAFFIC_MS = 120_000;
 export const noEndlessWait: Rule = (story, broken) => {
   const { history, facts, all, rounds } = story;
   const moves = all.asked.filter(({ kind }) => kind === 'deadline');
-  // A caller's timeout carries over to later rounds, and a deadline does not.
+  // A caller's timeout carries over to later rounds, and neither a deadline nor what a chain's function gave does.
   let callersMs: number | undefined;
 
   for (const round of rounds.values()) {
@@ -15,8 +16,10 @@ export const noEndlessWait: Rule = (story, broken) => {
     const { armedAtMs, deadlineMs } = armed.round;
     const arming = all.asked.find(({ call }) => call === armed.call);
     callersMs = arming?.timeoutMs ?? callersMs;
-    const allowed = releasesOfArming(story, round).map(
-      ({ timeoutMs }) => arming?.deadlineMs ?? armedAtMs + (callersMs ?? timeoutMs),
+    const allowed = releasesOfArming(story, round).flatMap(({ timeoutMs }) =>
+      (askedFor(story, round) ?? [arming]).map(
+        (wait) => wait?.deadlineMs ?? armedAtMs + (wait?.timeoutMs ?? callersMs ?? timeoutMs),
+      ),
     );
     if (allowed.length > 0 && !allowed.includes(deadlineMs))
       broken(`Round ${number} has a deadline that nobody asked for.`);

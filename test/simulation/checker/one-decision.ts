@@ -1,4 +1,4 @@
-import { isSameEvent, isUsersChannel, pairs, type Rule } from './story.ts';
+import { isSameEvent, mayGoOn, pairs, type Rule } from './story.ts';
 
 export const oneDecision: Rule = ({ all, rounds }, broken) => {
   for (const [{ round: was }, { round: is }] of pairs(all.record)) {
@@ -10,7 +10,7 @@ export const oneDecision: Rule = ({ all, rounds }, broken) => {
         broken(`Round ${was.number} was reopened.`);
     } else if (is?.number !== was.number + 1 || !was.winner || !was.rules.repeat) {
       broken(`Round ${was.number} gave way to round ${is?.number}, which may not follow it.`);
-    } else if (was.status !== 'completed' && !isUsersChannel(was.winner.channel)) {
+    } else if (was.status !== 'completed' && !mayGoOn(was.rules, was.winner.channel)) {
       broken(`The flow went on by itself after the ${was.winner.channel} of round ${was.number}.`);
     }
   }

@@ -15,7 +15,7 @@ export const refusalsHaveCause: Rule = (story, broken) => {
   }
 };
 
-/** Whether the event itself was at fault, or every round that it may have met had its channel. */
+/** Whether the event itself was at fault, or every round that it may have met had its channel or a `when` for it. */
 export function standingOf(story: Story, exchange: Exchange): 'flawed' | 'unexpected' | 'expected' {
   const { ask, answer } = exchange;
   const { channel = '' } = ask;
@@ -33,7 +33,11 @@ export function standingOf(story: Story, exchange: Exchange): 'flawed' | 'unexpe
     ...roundsBetween(story, ask.place, answer.place),
     ...(isArmedBefore(story, 1, ask.place) ? [] : releasesFor(story, ask, answer.atMs)),
   ];
-  return met.every((each) => each && branchFor(each.rules, channel)) ? 'expected' : 'unexpected';
+  // A channel that `when` left out gets a verdict.
+  const hasWhen = releasesFor(story, ask, answer.atMs).every(
+    (each) => each?.shapes && branchFor(each.rules, channel),
+  );
+  return hasWhen || met.every((each) => each && branchFor(each.rules, channel)) ? 'expected' : 'unexpected';
 }
 
 function isUsedUp({ all }: Story, { ask, answer }: Exchange): boolean {

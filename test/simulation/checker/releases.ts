@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Channel, Declared, Deployed, Rules } from './history.ts';
-import { channelIn, type Placed, type RoundStory, type Story } from './story.ts';
+import type { Channel, Declared, Deployed, Rules, Shape } from './history.ts';
+import { channelIn, isArmedCancelled, type Placed, type RoundStory, type Story } from './story.ts';
 
 /** An invocation keeps the release that it began with, for at most this long. */
 export const LONGEST_INVOCATION_MS = 65_000;
@@ -16,11 +16,28 @@ export function releasesDuring({ versions }: Story, fromMs: number, toMs: number
   });
 }
 
+export function shapeOf(declared: Declared, round: number, level: number = 0): Shape {
+  return declared.shapes?.[(round - 1 + level) % declared.shapes.length] ?? declared;
+}
+
+/** Whether this version gives that round the rules that it has. */
+function givesRulesOf(declared: Declared, round: RoundStory): boolean {
+  const { leftOut } = shapeOf(declared, round.number, round.armed.round.level);
+  const { onArmed, channels, ...rest } = declared.rules;
+  return isDeepStrictEqual(round.rules, {
+    ...rest,
+    channels: channels.filter(({ name }) => name !== leftOut),
+    // Nobody is asked in a round that is cancelled as it is armed.
+    ...(onArmed && !isArmedCancelled(round) && { onArmed }),
+  });
+}
+
 /** The versions that have the round's rules, and may have armed it. */
-export function releasesOfArming(story: Story, { armed, rules }: RoundStory): Deployed[] {
+export function releasesOfArming(story: Story, round: RoundStory): Deployed[] {
+  const { armed } = round;
   // A write may land 10 seconds after its invocation has ended.
   return releasesDuring(story, armed.atMs - LONGEST_INVOCATION_MS - 10_000, armed.atMs).filter(
-    (each): each is Deployed => isDeepStrictEqual(each?.rules, rules),
+    (each): each is Deployed => !!each && givesRulesOf(each, round),
   );
 }
 
@@ -45,10 +62,10 @@ export function checks(holder: Holder, channel: string): boolean {
 }
 
 /** Whether the deploy's check did not have to protect the round: it was told not to, or the round came after it. */
-export function isUnprotected({ history, flow, versions }: Story, { armed, rules }: RoundStory): boolean {
+export function isUnprotected({ history, flow, versions }: Story, round: RoundStory): boolean {
   return (
     !!history.abandoned?.some((choice) => flow.startsWith(`${choice}/`)) ||
-    versions.some((each) => each.replacedAtMs <= armed.atMs && isDeepStrictEqual(each.rules, rules))
+    versions.some((each) => each.replacedAtMs <= round.armed.atMs && givesRulesOf(each, round))
   );
 }
 

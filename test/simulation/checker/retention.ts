@@ -26,6 +26,9 @@ export function usesIn(facts: readonly Fact[]): Fact[][] {
 
 /** Only a retention makes an item expire: a flow that long after it completes, and an event no sooner than 21 days. */
 export const recordsAreKept: Rule = ({ history: { retentionMs, skewMs }, all, rounds }, broken) => {
+  for (const { round, expiresAtMs } of all.archived)
+    if (expiresAtMs && rounds.get(round)?.rules.isChain)
+      broken(`Round ${round} expires apart from its chain.`);
   for (const write of [...all.record, ...all.entry]) {
     const status = write.is === 'record' ? write.round?.status : undefined;
     if (write.expiresAtMs === undefined) {

@@ -45,6 +45,8 @@ export function storyOf(history: History, flow: string, facts: readonly Fact[], 
   const all: Story['all'] = {
     ...{ asked: [], answered: [], batched: [], record: [], entry: [], pointer: [], kept: [], stranded: [] },
     ...{
+      archived: [],
+      chose: [],
       began: [],
       ended: [],
       logged: [],
@@ -110,6 +112,16 @@ export function isStranded(facts: readonly Fact[] = []): boolean {
 /** Whether retention took the flow while work for it awaited an operator. A hook that has failed is a dead letter too. */
 export function wasRemovedUnhelped({ isRemoved, facts, all }: Story): boolean {
   return isRemoved && (isStranded(facts) || all.logged.some(({ event }) => event === 'dead-letter'));
+}
+
+/** Whether a cancel won the round in the write that armed it, as one does that came between a chain's rounds. */
+export function isArmedCancelled({ armed }: RoundStory): boolean {
+  return armed.round.winner?.channel === 'cancel';
+}
+
+/** Whether another round may follow this winner's branch by itself. */
+export function mayGoOn({ repeat, isChain }: Rules, winner: string): boolean {
+  return isChain ? winner !== 'cancel' : !!repeat && isUsersChannel(winner);
 }
 
 export function isFinal({ verdict = 'pending' }: FactOf<'entry'>): boolean {

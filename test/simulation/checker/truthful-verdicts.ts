@@ -7,6 +7,7 @@ import { isSameChannel } from './releases.ts';
 import {
   commandsDone,
   type Exchange,
+  isArmedCancelled,
   isMiss,
   isStranded,
   lastEntries,
@@ -57,6 +58,9 @@ const ofHistory: Rule = (story, broken) => {
   for (const entry of lastEntries(story).values()) {
     const { eventId, verdict = 'pending' } = entry;
     if (verdict === 'pending' && story.isRemoved && isStranded(story.facts)) continue;
+    // A cancel waits for as long as its round does, and another rule judges that.
+    if (entry.ending && verdict === 'pending' && rounds.get(entry.round)?.last.round.status === 'failed')
+      continue;
     const ask = askOf(story, entry);
     const fault = ask && faultIn(story, ask, entry);
     if (verdict === 'pending') broken(`${eventId} never got its last word.`);
@@ -108,6 +112,10 @@ export function isNoSuchFlow({ ask, answer }: Exchange): boolean {
 function faultIn(story: Story, ask: Placed<'asked'>, told: Told): string | undefined {
   const { all, rounds } = story;
   const untrue = ', which the record does not bear out';
+  if (told.verdict === 'pending' && ask.channel === 'cancel') {
+    const round = rounds.get(told.round ?? 0);
+    return told.ending && round?.rules.isChain && stateAt(round, told.place)?.ending ? undefined : untrue;
+  }
   if (told.verdict === 'pending') {
     const isHeld = all.record.some(
       ({ place, holds }) => place < told.place && holds?.some(({ eventId }) => eventId === ask.id),
@@ -128,10 +136,12 @@ function faultIn(story: Story, ask: Placed<'asked'>, told: Told): string | undef
   const wasStored = told.round || ask.via !== 'http';
   const reasons = (won || counting) && wasStored ? [] : trueReasons(story, ask, told);
   if (reasons.length === 0) return untrue;
+  const next = rounds.get((told.round ?? 0) + 1);
   if (
     told.ending &&
     rounds.get(told.round ?? 0)?.last.round.status !== 'completed' &&
-    rounds.has((told.round ?? 0) + 1)
+    next &&
+    !isArmedCancelled(next)
   )
     return ' and that the flow is ending, and it went on';
   if (reasons.includes(told.reason ?? '')) return undefined;

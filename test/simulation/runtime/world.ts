@@ -7,6 +7,19 @@ export const ENDPOINT = 'provider';
 const LONG_MS = 400 * 86_400_000;
 const START_MS = Date.UTC(2027, 0, 4);
 
+// Both sides of the 15 minutes that a queue delay can cover, and past the 24.8 days of a 32-bit timer.
+export const TIMEOUTS_MS = [
+  1000,
+  3000,
+  8000,
+  30_000,
+  60_000,
+  899_000,
+  901_000,
+  3 * 86_400_000,
+  30 * 86_400_000,
+];
+
 /** What all parts of one seed's run share: time, chance, the weather and the record of what happened. */
 export class World {
   readonly timeline = new Timeline(START_MS);
@@ -21,6 +34,9 @@ export class World {
   readonly retentionMs: number | undefined;
   /** How likely a step is to start a child flow. */
   readonly childChance: number;
+  /** No wait is longer than three days, so that an operator's help comes before a lost hook has lapsed. */
+  readonly isBrief: boolean;
+  readonly timeoutsMs: readonly number[];
   calmAtMs: number;
   readonly #weights: ReadonlyMap<Fault, number>;
   #serial = 0;
@@ -32,7 +48,9 @@ export class World {
     this.endpoint = random.chance(0.15) ? ENDPOINT : undefined;
     this.skewMs = isHealthy ? 0 : random.pick([0, 0, 20, 400, 2000]);
     this.retentionMs = !isHealthy && random.chance(0.15) ? random.pick([1, 1, 25]) * 86_400_000 : undefined;
-    this.childChance = random.chance(this.retentionMs ? 0.4 : 0.1) ? 0.3 : 0.04;
+    this.childChance = random.chance(this.retentionMs ? 0.6 : 0.1) ? 0.3 : 0.04;
+    this.isBrief = !isHealthy && !this.retentionMs && random.chance(0.15);
+    this.timeoutsMs = this.isBrief ? TIMEOUTS_MS.slice(0, -1) : TIMEOUTS_MS;
     this.calmAtMs =
       START_MS +
       (isHealthy ? 0 : random.pick([90_000, 3_600_000, this.retentionMs ? LONG_MS : 3_600_000, LONG_MS]));

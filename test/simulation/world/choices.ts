@@ -1,23 +1,21 @@
-import type { Branch, Declared, Step } from '../checker/history.ts';
+import type { Branch, Declared, Shape, Step } from '../checker/history.ts';
 import type { Random } from '../runtime/random.ts';
 
-export const TOP_CHOICES = ['plain', 'plain', 'mixed', 'mixed', 'watch', 'vote', 'vote'] as const;
+export const TOP_CHOICES = [
+  'plain',
+  'plain',
+  'mixed',
+  'mixed',
+  'watch',
+  'vote',
+  'vote',
+  'chain',
+  'chain',
+] as const;
 export const PEOPLE = ['Person-1', 'Person-2', 'Person-3', 'Person-4', 'Person-5', 'Person-6'] as const;
 export const CHANNELS = ['a', 'b', 'c'] as const;
 /** The name that a deploy may give a channel. */
 export const RENAMED: Readonly<Record<string, string>> = { a: 'a2', b: 'b2', c: 'c2' };
-// Both sides of the 15 minutes that a queue delay can cover, and past the 24.8 days of a 32-bit timer.
-export const TIMEOUTS_MS = [
-  1000,
-  3000,
-  8000,
-  30_000,
-  60_000,
-  899_000,
-  901_000,
-  3 * 86_400_000,
-  30 * 86_400_000,
-];
 
 /** Its first round leaves a child open, which only that past round and the child's pointer lead to. */
 export const SPAWNING: Declared = {
@@ -33,6 +31,7 @@ export const SPAWNING: Declared = {
 
 interface Changes {
   readonly childChance: number;
+  readonly timeoutsMs: readonly number[];
   /** The URL that all webhooks share. */
   readonly endpoint?: string;
   /** A choice. */
@@ -50,7 +49,7 @@ export function isChecked(channel: string): boolean {
 
 /** A version of each choice, with features drawn at random. `plain` has none that closes the short path. */
 export function drawChoices(random: Random, version: number, changes: Changes): Declared[] {
-  return ['child', 'plain', 'mixed', 'watch', 'vote']
+  return ['child', 'plain', 'mixed', 'watch', 'vote', 'chain']
     .filter((name) => name !== changes.removed)
     .map((name) => drawChoice(random, name, version, changes));
 }
@@ -59,7 +58,7 @@ function drawChoice(
   random: Random,
   name: string,
   version: number,
-  { childChance, endpoint, removed, renamed, flipped }: Changes,
+  { childChance, timeoutsMs, endpoint, removed, renamed, flipped }: Changes,
 ): Declared {
   const maybe = <Value>(probability: number, value: Value): Value | undefined =>
     random.chance(probability) ? value : undefined;
@@ -78,31 +77,37 @@ function drawChoice(
     .slice(0, random.pick([2, 3, 3]))
     .map((channel) => (channel === renamed && RENAMED[channel]) || channel);
   // Drawn for each version, so a deploy may give a choice recipients or take them away.
-  const recipients = maybe(
-    name === 'vote' ? 0.9 : 0.08 * rich,
-    random.shuffled(PEOPLE).slice(0, random.between(1, 5)),
+  const hasRecipients = maybe(name === 'vote' ? 0.9 : name === 'chain' ? 0.5 : 0.08 * rich, true as const);
+  const tieWindowMs = maybe(hasRecipients ? 0.2 : 0.5 * rich, random.pick([50, 500, 1500]));
+  const open = hasRecipients && maybe(0.4, random.pick(names));
+  const hasTags = random.chance(name === 'chain' ? 0.4 : 0.1);
+  const someShape = (turn: number): Shape => {
+    const recipients = random.shuffled(PEOPLE).slice(0, random.between(1, 5));
+    const quorums = names
+      .filter((channel) => !tieWindowMs && channel !== open)
+      .map((channel) => [channel, random.chance(0.3) ? 'all' : random.between(1, recipients.length)] as const)
+      .filter(([, quorum]) => quorum !== 1);
+    return {
+      ...(hasRecipients && { recipients, quorums: Object.fromEntries(quorums) }),
+      tags: hasTags ? { team: 'private-team', release: `private-${version}-${turn}` } : undefined,
+    };
+  };
+  const shapes = maybe(
+    name === 'chain' ? 0.8 : 0.1,
+    [0, 1, 2].map((turn) => ({ ...someShape(turn), leftOut: maybe(0.5, random.pick(names)) })),
   );
-  const tieWindowMs = maybe(recipients ? 0.2 : 0.5 * rich, random.pick([50, 500, 1500]));
-  const open = recipients && maybe(0.4, random.pick(names));
-  const someQuorum = (): number | 'all' =>
-    random.chance(0.3) ? 'all' : random.between(1, recipients?.length ?? 1);
-  const quorums = names
-    .filter((channel) => !tieWindowMs && channel !== open)
-    .map((channel) => [channel, someQuorum()] as const)
-    .filter(([, quorum]) => quorum !== 1);
+  const isChain = maybe(name === 'chain' ? 0.9 : name === 'watch' ? 0.05 : 0, true as const);
   const someSpanMs = (): number => random.pick([2000, 20_000, 86_400_000]);
-  const perRecipient = (): true | undefined => recipients && maybe(0.6, true);
+  const perRecipient = (): true | undefined => hasRecipients && maybe(0.6, true);
   const reminders = [
     maybe(0.15, { beforeMs: someSpanMs(), step: 'remind', perRecipient: perRecipient() }),
-    maybe(recipients ? 0.4 : 0.05, { afterMs: someSpanMs(), step: 'nudge', perRecipient: perRecipient() }),
+    maybe(hasRecipients ? 0.4 : 0.05, { afterMs: someSpanMs(), step: 'nudge', perRecipient: perRecipient() }),
   ].filter((reminder) => reminder !== undefined);
   const declared: Declared = {
     name,
-    timeoutMs: random.pick(TIMEOUTS_MS),
+    timeoutMs: random.pick(timeoutsMs),
     onMissed: maybe(0.2, 'missed'),
-    tags: maybe(0.1, { team: 'private-team', release: `private-${version}` }),
-    recipients,
-    quorums: recipients && Object.fromEntries(quorums),
+    ...(shapes ? { shapes } : someShape(0)),
     rules: {
       channels: names.map((channel) => ({
         name: channel,
@@ -120,11 +125,14 @@ function drawChoice(
       graceMs: maybe(0.6, random.pick([0, 5000, 5000, 60_000, 60_000, 1_200_000])),
       onCancel: maybe(0.5, branch('x').steps),
       tieWindowMs,
-      repeat: maybe(name === 'watch' ? 0.9 : name === 'vote' ? 0.3 : name === 'mixed' ? 0.15 : 0, true),
-      holdEarlyMs: maybe(recipients ? 0 : 0.55 * rich, random.pick([1000, 5000, 60_000, 3_600_000])),
+      isChain,
+      repeat:
+        isChain ?? maybe(name === 'watch' ? 0.9 : name === 'vote' ? 0.3 : name === 'mixed' ? 0.15 : 0, true),
+      holdEarlyMs: maybe(hasRecipients ? 0 : 0.55 * rich, random.pick([1000, 5000, 60_000, 3_600_000])),
       onArmed: maybe(0.2, 'armed'),
-      hasRecipients: recipients && true,
-      onInvited: recipients && maybe(0.5, 'invited'),
+      hasRecipients,
+      onCounted: hasRecipients && maybe(0.4, 'counted'),
+      onInvited: hasRecipients && maybe(0.5, 'invited'),
       reminders: reminders.length > 0 ? reminders : undefined,
     },
   };

@@ -6,7 +6,7 @@ import type { Declared, Deployed } from '../checker/history.ts';
 import { Random } from '../runtime/random.ts';
 import { CHANNELS, drawChoices, RENAMED } from './choices.ts';
 import { lastRound } from './observe.ts';
-import { releaseOf, type StepCode } from './release.ts';
+import { type Code, releaseOf } from './release.ts';
 import type { Stack } from './stack.ts';
 
 /** What senders do just before a deploy that touches a channel. */
@@ -23,29 +23,31 @@ export class Deploys {
   /** The operator's own, so that a seed in which they retire and stop nothing is dealt as without them. */
   readonly #choosing: Random;
   readonly #stack: Stack;
-  readonly #code: StepCode;
+  readonly #code: Code;
   readonly #first: readonly Declared[];
   #second: readonly Declared[] | undefined;
   readonly #lastMoment: LastMoment;
 
-  constructor(stack: Stack, seed: number, code: StepCode, lastMoment: LastMoment) {
-    const { random, timeline, endpoint, childChance } = stack.world;
+  constructor(stack: Stack, seed: number, code: Code, lastMoment: LastMoment) {
+    const { random, timeline, endpoint, childChance, timeoutsMs } = stack.world;
     this.#choosing = new Random(-seed);
     this.#stack = stack;
     this.#code = code;
     this.#lastMoment = lastMoment;
-    this.#first = drawChoices(random, 1, { childChance, endpoint });
+    this.#first = drawChoices(random, 1, { childChance, timeoutsMs, endpoint });
     this.#deploy(this.#first, [], 0);
     if (random.chance(0.5)) timeline.after(random.between(5000, 70_000), () => this.#change());
   }
 
-  /** Brings back the choices, steps and former names that the second release left out. */
+  /** Brings back the choices, steps, former names and `repeat` functions that the second release left out. */
   makeAmends(): void {
     const second = this.#second;
     if (!second) return;
     const whole = this.#first.map((old) => {
       const choice = second.find(({ name }) => name === old.name);
-      return choice ? withFormerNames(choice) : old;
+      if (!choice) return old;
+      const chain = old.rules.isChain && ({ repeat: true, isChain: true } as const);
+      return withFormerNames({ ...choice, rules: { ...choice.rules, ...chain } });
     });
     this.#deploy(whole, this.#first, this.#stack.world.timeline.nowMs);
   }
@@ -57,17 +59,17 @@ export class Deploys {
 
   #change(): void {
     const { world } = this.#stack;
-    const { random, endpoint, childChance } = world;
+    const { random, endpoint, childChance, timeoutsMs } = world;
     const removed = random.chance(0.25) ? random.pick(this.#first).name : undefined;
     const renamed = random.chance(0.4) ? random.pick(Object.keys(RENAMED)) : undefined;
     const flipped = random.chance(0.25) ? random.pick([...CHANNELS, 'c']) : undefined;
     if (flipped) this.#lastMoment.beforeChange(flipped);
     if (renamed) this.#lastMoment.beforeRename(renamed);
     const hasFormerly = random.chance(0.5);
-    const drawn = drawChoices(random, 2, { childChance, endpoint, removed, renamed, flipped });
+    const drawn = drawChoices(random, 2, { childChance, timeoutsMs, endpoint, removed, renamed, flipped });
     const isHoldEnding = drawn.some(
-      ({ name, recipients }) =>
-        recipients && this.#first.some((old) => old.name === name && old.rules.holdEarlyMs),
+      ({ name, rules }) =>
+        rules.hasRecipients && this.#first.some((old) => old.name === name && old.rules.holdEarlyMs),
     );
     if (isHoldEnding) this.#lastMoment.beforeChange(CHANNELS[0]);
     const named = hasFormerly ? drawn.map(withFormerNames) : drawn;

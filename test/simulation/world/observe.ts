@@ -30,16 +30,19 @@ export function observe(
     const { step, round, seat } = JSON.parse(after.state?.S ?? '').hook;
     world.note(flow, { is: 'stranded', step, round, seat });
   }
+  const expiresAtMs = after.ttl && Number(after.ttl.N) * 1000;
+  if (kind === 'round')
+    world.note(flow, { is: 'archived', round: Number(after.sk?.S?.split('/')[1]), expiresAtMs });
   if (kind !== 'flow' && kind !== 'entry') return undefined;
   const state = stateIn(after);
-  const expiresAtMs = after.ttl && Number(after.ttl.N) * 1000;
   if (kind === 'entry') {
     const { event, round, result } = state;
-    if (result?.verdict === 'pending') world.count('event held');
+    if (result?.verdict === 'pending')
+      world.count(result.ending ? 'cancel pending between rounds' : 'event held');
     if (result?.verdict === 'counted') world.count('response counted');
     if (event.seat && event.via === 'link' && result?.verdict === 'counted') world.count('response by link');
     if (result?.reason) world.count(`reason ${result.reason}` as Counted);
-    if (result?.ending) world.count('cancel ended a repeating flow');
+    if (result?.ending && result.verdict !== 'pending') world.count('cancel ended a repeating flow');
     world.note(flow, { is: 'entry', ...stamped(event), round, ...result, expiresAtMs, unrelayed });
     return undefined;
   }
@@ -66,8 +69,12 @@ export function observe(
 function stateIn(item: Attributes) {
   const stored = JSON.parse(item.state?.S ?? '');
   if (!item.status) return stored;
-  const [flow, [round, number, plan, , armedAtMs, deadlineMs, runs, outcome], startedAtMs] = stored;
-  return { ...flow, startedAtMs, round: { number, plan, armedAtMs, deadlineMs, runs, outcome, ...round } };
+  const [flow, [round, number, plan, input, armedAtMs, deadlineMs, runs, outcome], startedAtMs] = stored;
+  return {
+    ...flow,
+    startedAtMs,
+    round: { number, plan, input, armedAtMs, deadlineMs, runs, outcome, ...round },
+  };
 }
 
 export function lastRound(world: World, flow: string): Round | undefined {
@@ -85,6 +92,8 @@ interface StoredFlow {
   readonly previousOutcome?: string;
   readonly round: Pick<Round, 'number' | 'armedAtMs' | 'deadlineMs' | 'outcome' | 'ending' | 'tags'> & {
     readonly plan: Rules;
+    readonly input?: Pick<Round, 'level'>;
+    readonly unarmed?: string;
     readonly panel?: StoredPanel;
     readonly moved?: { readonly count: number };
     readonly candidate?: { readonly event: StoredEvent; readonly winsAtMs: number };
@@ -107,6 +116,7 @@ function roundIn({ round, previousOutcome }: StoredFlow, item: Attributes, was: 
     status: item.status?.S ?? '',
     // The same object for the same text spares the checker a deep comparison.
     rules: was && item.state?.S?.includes(`,${textOf(was.rules)},`) ? was.rules : plan,
+    level: round.input?.level,
     armedAtMs,
     deadlineMs,
     moves: moved?.count,
@@ -118,6 +128,7 @@ function roundIn({ round, previousOutcome }: StoredFlow, item: Attributes, was: 
       channel && stamped({ eventId, channel, receivedAtMs: receivedAtMs ?? deadlineMs, payload, via, by }),
     decidedAtMs,
     ending,
+    isUnarmed: round.unarmed ? true : undefined,
     childId: runs.at(-1)?.childId,
     stepsBegun: runs.length,
     attempts: (runs.at(-1)?.attempts ?? 0) - (runs.at(-1)?.postponed ?? 0),
@@ -170,6 +181,7 @@ function countFeatures(world: World, { flow, was, is }: RoundChange, isUpdate: b
   if (same && (same.status === 'failed') !== (is.status === 'failed')) {
     world.count(is.status === 'failed' ? 'flow failed' : 'flow retried');
   }
+  if (was?.rules.isChain) countChain(world, was, is);
   if (same?.panel && is.panel) countInvitation(world, same.panel, is.panel);
   if (!is.winner || same?.winner) return;
   if (is.panel) countRecipientsWin(world, is.panel, is.rules, is.winner.channel);
@@ -181,6 +193,15 @@ function countFeatures(world: World, { flow, was, is }: RoundChange, isUpdate: b
     world.count(isUpdate ? 'win by the short path' : same ? 'win by the long path' : 'win by a held event');
   const way = WINS[via ?? ''];
   if (way) world.count(way);
+}
+
+function countChain(world: World, was: Round, is: Round): void {
+  if (was.status === 'completed') return;
+  if (was.number !== is.number) {
+    world.count(was.winner?.channel === 'timeout' ? 'chain went on after a timeout' : 'chain went on');
+    if (is.winner?.channel === 'cancel') world.count('cancel won the next round');
+  } else if (is.status === 'completed' && is.ending) world.count("cancel lost at a chain's end");
+  else if (was.isUnarmed && !is.isUnarmed) world.count('chain retried after its function failed');
 }
 
 function startOf(world: World, flow: string): Counted {

@@ -1,7 +1,7 @@
 import type { Round } from '../checker/history.ts';
 import type { Random } from '../runtime/random.ts';
-import type { World } from '../runtime/world.ts';
-import { PEOPLE, TIMEOUTS_MS } from './choices.ts';
+import { TIMEOUTS_MS, type World } from '../runtime/world.ts';
+import { PEOPLE } from './choices.ts';
 import type { RoundChange } from './observe.ts';
 import type { Sendable } from './sendable.ts';
 
@@ -58,23 +58,22 @@ export function pressRecipients(world: World, senders: Senders, { flow, was, is 
       command(nearMs(), { kind: 'invite', invite: spelt(random, invite), replaces: spelt(random, name) });
       if (random.chance(0.5)) answer(atMs + random.anyScale(5000), name);
     }
-    if (random.chance(0.1)) {
-      const invite = random.pick(PEOPLE);
-      command(nearMs(), { kind: 'invite', invite: spelt(random, invite) });
-      // An answer that came before the invitation, and is handled after it.
-      const early = { kind: 'event', channel: favourite, by: invite, heldUpMs: 3000 } as const;
-      if (random.chance(0.3)) command(atMs - random.between(500, 2500), early);
-    }
+    if (random.chance(0.1)) command(nearMs(), { kind: 'invite', invite: spelt(random, random.pick(PEOPLE)) });
     // A slow request that brings the deadline forward, to just before the answer.
     if (random.chance(0.05) && atMs > 2 * SHORTEST_TIMEOUT_MS) {
       const heldUpMs = SHORTEST_TIMEOUT_MS + 5;
       command(atMs - heldUpMs, { kind: 'deadline', timeoutMs: SHORTEST_TIMEOUT_MS, heldUpMs });
     }
   }
+  const stranger = PEOPLE.find((name) => !newcomers.some((each) => each.name === name));
+  // An answer that came before the invitation, and is handled after it.
+  if (!before && random.chance(0.2)) {
+    command(0, { kind: 'event', channel: favourite, by: stranger, heldUpMs: 2000 });
+    command(random.between(700, 1900), { kind: 'invite', invite: stranger });
+  }
   // A last invitation, whose hook may run after the deadline and before a slow request extends that.
   if (!before && is.rules.onInvited && random.chance(0.3)) {
     const lastMs = (): number => is.deadlineMs - timeline.nowMs - random.anyScale(50);
-    const stranger = PEOPLE.find((name) => !newcomers.some((each) => each.name === name));
     const timeoutMs = random.pick([20_000, 86_400_000, 86_400_000]);
     command(lastMs(), { kind: 'invite', invite: stranger });
     command(lastMs(), { kind: 'deadline', timeoutMs, heldUpMs: random.between(1, 2000) });

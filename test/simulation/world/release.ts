@@ -6,13 +6,20 @@ import {
   implement,
   implementationsOf,
 } from '../../../lib/choice/implementation/implement.ts';
-import type { Declared, Step } from '../checker/history.ts';
+import type { Declared, Shape, Step } from '../checker/history.ts';
+import { shapeOf } from '../checker/releases.ts';
 import { sourceOf } from './bus.ts';
+import type { ChainCode, Input } from './chain-code.ts';
 import { webhookOf } from './provider.ts';
 
 export const ATTEMPTS_PER_STEP = 3;
 
 export type StepCode = (choice: string, step: Step) => (context: never) => Promise<unknown>;
+
+export interface Code {
+  readonly step: StepCode;
+  readonly repeat: ChainCode;
+}
 
 // Its message quotes the value, as those of real schemas do. Its mark shows that a stored value went through it.
 const noteSchema: StandardSchemaV1 = {
@@ -30,19 +37,19 @@ const noteSchema: StandardSchemaV1 = {
 export function releaseOf(
   declared: readonly Declared[],
   retired: readonly Declared[],
-  code: StepCode,
+  code: Code,
 ): Implementations {
   const choices = new Map<string, Choice>();
   const functionsOf = (choice: Declared): object =>
     Object.fromEntries(
       stepsOf(choice).map((step) => [
         typeof step === 'string' ? step : step.name,
-        { run: code(choice.name, step), attempts: ATTEMPTS_PER_STEP },
+        { run: code.step(choice.name, step), attempts: ATTEMPTS_PER_STEP },
       ]),
     );
   return implementationsOf(
     declared.map((each) => {
-      const choice = choiceOf(each, choices);
+      const choice = choiceOf(each, choices, code.repeat);
       choices.set(each.name, choice);
       const old = retired.find(({ name }) => name === each.name);
       return implement(choice, functionsOf(each) as never, { retired: (old && functionsOf(old)) as never });
@@ -50,10 +57,13 @@ export function releaseOf(
   );
 }
 
-function choiceOf(
-  { name, rules, retired = [], timeoutMs, onMissed, recipients, quorums, tags }: Declared,
-  known: ReadonlyMap<string, Choice>,
-): Choice {
+function choiceOf(declared: Declared, known: ReadonlyMap<string, Choice>, repeat: ChainCode): Choice {
+  const { name, rules, retired = [], timeoutMs, onMissed, shapes } = declared;
+  const { recipients, quorums, tags } = shapeOf(declared, 1);
+  const fromShape =
+    (pick: (shape: Shape) => unknown) =>
+    ({ round, input }: { round: number; input: Input }): unknown =>
+      pick(shapeOf(declared, round, input.level));
   const entries = (steps: readonly Step[]): unknown[] =>
     steps.map((step) => (typeof step === 'string' ? step : { ...step, choice: known.get(step.choice) }));
   const duration = (ms: number | undefined): string | undefined =>
@@ -61,12 +71,15 @@ function choiceOf(
   return defineChoice({
     name,
     input: noteSchema,
-    recipients: recipients && (() => recipients),
-    tags: tags && (() => tags),
+    recipients: recipients && fromShape((shape) => shape.recipients),
+    tags: tags && fromShape((shape) => shape.tags),
     channels: [...retired.map((each) => ({ ...each, retired: true })), ...rules.channels].map(
       ({ schema, openToAll, endpoint, ...each }) => ({
         ...each,
-        quorum: quorums?.[each.name],
+        when: shapes && fromShape(({ leftOut }) => leftOut !== each.name),
+        quorum: shapes?.some((shape) => shape.quorums?.[each.name])
+          ? fromShape((shape) => shape.quorums?.[each.name] ?? 1)
+          : quorums?.[each.name],
         recipientsOnly: openToAll && false,
         steps: entries(each.steps),
         payload: schema && noteSchema,
@@ -82,10 +95,11 @@ function choiceOf(
     },
     onCancel: rules.onCancel && entries(rules.onCancel),
     tieWindow: duration(rules.tieWindowMs),
-    repeat: rules.repeat,
+    repeat: rules.isChain ? repeat : rules.repeat,
     holdEarly: duration(rules.holdEarlyMs),
     onArmed: rules.onArmed,
     onInvited: rules.onInvited,
+    onCounted: rules.onCounted,
     onMissed,
     reminders: rules.reminders?.map(({ beforeMs, afterMs, ...rest }) => ({
       ...rest,
@@ -97,6 +111,12 @@ function choiceOf(
 
 function stepsOf({ rules, retired = [], onMissed }: Declared): Step[] {
   const { channels, timeout, onCancel = [], onArmed = [], onInvited = [], reminders = [] } = rules;
-  const hooks = [onArmed, onInvited, onMissed ?? [], reminders.map(({ step }) => step)];
+  const hooks = [
+    onArmed,
+    onInvited,
+    rules.onCounted ?? [],
+    onMissed ?? [],
+    reminders.map(({ step }) => step),
+  ];
   return [...[...channels, ...retired].map(({ steps }) => steps), timeout.steps, onCancel, ...hooks].flat();
 }

@@ -14,6 +14,7 @@ import type { Answer, Request } from '../checker/history.ts';
 import { answerOf, NO_PROOF, payloadOf } from './answers.ts';
 import { busEventOf } from './bus.ts';
 import { countRouted, portsFor, post } from './deliveries.ts';
+import { lastRound } from './observe.ts';
 import { secretsFor } from './provider.ts';
 import type { Sendable } from './sendable.ts';
 import { API_URL, type Stack } from './stack.ts';
@@ -106,6 +107,8 @@ function serve(
         if (!answer) continue;
         world.note(each, { is: 'answered', call, ...answer });
         if (request.kind === 'erase' && answer.refused === 'conflict') world.count('erasure refused');
+        if (request.kind === 'start' && (answer.round ?? 0) > 1 && lastRound(world, each)?.rules.isChain)
+          world.count("start repeated in a chain's later round");
         if (answer.duplicate) world.count('duplicate answered');
         if (request.flaw === 'forged' && answer.refused) world.count('forgery refused');
       }
@@ -127,7 +130,7 @@ async function handle(
 ): Promise<Answer> {
   const { kind, via, id, channel = '', timeoutMs, deadlineMs, note, by, invite, replaces } = request;
   const body = {
-    ...(note && { input: { note } }),
+    ...(note && { input: { note, flow: `${ref.choice}/${ref.id}` } }),
     ...(invite && { invite }),
     ...(replaces && { replaces }),
     ...(timeoutMs && { timeout: `${timeoutMs} ms` }),

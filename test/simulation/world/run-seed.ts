@@ -2,6 +2,7 @@ import type { History } from '../checker/history.ts';
 import { FLOWS_PER_SEED } from '../report.ts';
 import { World } from '../runtime/world.ts';
 import type { Tally } from '../tally.ts';
+import { chainCode } from './chain-code.ts';
 import { SPAWNING, TOP_CHOICES } from './choices.ts';
 import { Deploys } from './deploys.ts';
 import { observe } from './observe.ts';
@@ -44,7 +45,8 @@ export async function runSeed(seed: number): Promise<Run> {
   const senders = new Senders(stack);
   const operator = new Operator(stack, senders);
   const flows = Array.from({ length: FLOWS_PER_SEED }, (_, index) => `${random.pick(TOP_CHOICES)}/f${index}`);
-  const deploys = new Deploys(stack, seed, stepCode(world, senders, flows), {
+  const code = { step: stepCode(world, senders, flows), repeat: chainCode(world) };
+  const deploys = new Deploys(stack, seed, code, {
     beforeChange: (channel) => senders.sendEarly(flows, channel),
     beforeRename: (channel) => senders.deliverTwice(channel),
   });

@@ -1,5 +1,5 @@
 import type { World } from '../runtime/world.ts';
-import { CHANNELS, isChecked, RENAMED, TIMEOUTS_MS } from './choices.ts';
+import { CHANNELS, isChecked, RENAMED } from './choices.ts';
 import { Links } from './links.ts';
 import { lastRound, type RoundChange } from './observe.ts';
 import { drawRoute, listens } from './provider.ts';
@@ -60,8 +60,8 @@ export class Senders {
     timeline.after(inMs, () => {
       const wait = random.pick([
         {},
-        { timeoutMs: random.pick(TIMEOUTS_MS) },
-        { deadlineMs: timeline.nowMs + 3000 + random.pick(TIMEOUTS_MS) },
+        { timeoutMs: random.pick(this.#world.timeoutsMs) },
+        { deadlineMs: timeline.nowMs + 3000 + random.pick(this.#world.timeoutsMs) },
       ]);
       const start = startWith({ note: 'private-input', ...wait });
       this.#send(flow, start);
@@ -155,7 +155,7 @@ export class Senders {
       if (random.chance(0.3)) this.#burst(flow, leftMs + random.pick([-1, 0, 1]) * random.anyScale(2000));
       if (random.chance(0.1)) {
         const inMs = random.pick([random.anyScale(5000), leftMs - random.anyScale(200)]);
-        this.command(flow, 'deadline', inMs, random.pick(TIMEOUTS_MS));
+        this.command(flow, 'deadline', inMs, random.pick(this.#world.timeoutsMs));
       }
       if (random.chance(0.02)) {
         // A sender that tries again by another way, with the deadline in between.
@@ -184,9 +184,10 @@ export class Senders {
       // An operator's request, aimed at the moment when one round gives way to the next.
       if (random.chance(0.1)) this.later(random.anyScale(2000), flow, this.#newOperation());
       if (random.chance(0.05))
-        this.command(flow, 'deadline', random.anyScale(2000), random.pick(TIMEOUTS_MS));
+        this.command(flow, 'deadline', random.anyScale(2000), random.pick(this.#world.timeoutsMs));
     }
     if (is.status === same?.status) return;
+    if (is.rules.isChain) this.#pressChain(change);
     // The children of an earlier round may still be open when this one ends.
     if (this.#doomed.has(flow) && is.number > 1 && !is.winner && random.chance(0.7))
       this.later(random.anyScale(500), flow, this.#newOperation());
@@ -195,10 +196,23 @@ export class Senders {
     // With a retention, a child is mostly retried alone, so that it is gone before its parent is.
     const retryChance = this.#world.retentionMs ? (flow.startsWith('child/') ? 0.9 : 0.1) : 0.4;
     if (is.status === 'failed' && random.chance(retryChance))
-      this.command(flow, 'retry', random.anyScale(60_000));
+      this.command(flow, 'retry', random.anyScale(60_000) + (this.#world.retentionMs ? 5000 : 0));
     if (is.status === 'completed' && is.rules.repeat && random.chance(0.25)) {
       if (random.chance(0.3)) this.later(random.anyScale(100), flow, this.#newOperation());
       this.command(flow, 'rearm', random.anyScale(5000), random.pick([undefined, 4000]));
+    }
+  }
+
+  /** Cancels a chain between its rounds, and sends a later round what was meant for an earlier one. */
+  #pressChain({ flow, is }: RoundChange): void {
+    const { random } = this.#world;
+    const soon = (request: Sendable | undefined): void =>
+      request && this.later(random.anyScale(500), flow, request);
+    if (is.status !== 'waiting') {
+      if (is.status !== 'completed' && random.chance(0.15)) soon(this.#newOperation());
+    } else if (is.number > 1) {
+      if (random.chance(0.4)) soon(this.links.press(flow));
+      if (random.chance(0.2)) soon(this.#sent.get(flow)?.find(({ kind }) => kind === 'start'));
     }
   }
 

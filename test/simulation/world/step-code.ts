@@ -2,7 +2,7 @@ import type { CommonContext } from '../../../lib/choice/implementation/step-cont
 import { endBranch, FinalError, RetryLater } from '../../../lib/choice/implementation/step-endings.ts';
 import { ORIGIN, type StepOrigin } from '../../../lib/choice/implementation/step-origin.ts';
 import { isRefusal } from '../../../lib/input/refusal.ts';
-import type { FactOf } from '../checker/history.ts';
+import type { FactOf, Stamped } from '../checker/history.ts';
 import { Invocation } from '../runtime/invocation.ts';
 import type { World } from '../runtime/world.ts';
 import type { Counted } from '../tally.ts';
@@ -28,18 +28,26 @@ interface Context extends CommonContext {
   readonly pageUrl?: string;
   readonly links?: Record<string, string>;
   readonly recipient?: string;
-  readonly responses?: readonly {
-    readonly by?: string;
-    readonly channel: string;
-    readonly payload: { readonly note?: string };
-    readonly receivedAt: string;
-  }[];
+  readonly responses?: readonly Response[];
+  readonly response?: Response;
+}
+
+interface Response {
+  readonly by?: string;
+  readonly channel: string;
+  readonly payload: { readonly note?: string };
+  readonly receivedAt: string;
+}
+
+function stamped({ by, channel, payload, receivedAt }: Response): Stamped {
+  return { by, channel, note: payload.note, receivedAtMs: Date.parse(receivedAt) };
 }
 
 const HOOKS: Record<string, Counted> = {
   armed: 'onArmed ran',
   missed: 'onMissed ran',
   invited: 'onInvited ran',
+  counted: 'onCounted ran',
   remind: 'reminder ran',
   nudge: 'reminder ran after the arming',
 };
@@ -51,11 +59,12 @@ export function stepCode(world: World, senders: Senders, targets: readonly strin
   const { random } = world;
   // A step that has thrown once is likely to throw again, or none would run out of attempts.
   const ailing = new Set<string>();
+  const frail = new Set<string>();
   const busy = new Set<Invocation>();
 
   return (choice, entry) => async (context: Context) => {
     const step = typeof entry === 'string' ? entry : entry.name;
-    const { key, outputs, deadline, pageUrl, links, recipient, responses } = context;
+    const { key, outputs, deadline, pageUrl, links, recipient, responses, response } = context;
     // The context's `attempt` is the same after a RetryLater, so it cannot tell two calls apart.
     const attempt = context[ORIGIN].source.turn;
     const flow = `${choice}/${context.id}`;
@@ -78,12 +87,8 @@ export function stepCode(world: World, senders: Senders, targets: readonly strin
       channel: about?.channel,
       deadlineMs: deadline ? Date.parse(deadline) : undefined,
       outputs,
-      responses: responses?.map(({ by, channel, payload, receivedAt }) => ({
-        by,
-        channel,
-        note: payload.note,
-        receivedAtMs: Date.parse(receivedAt),
-      })),
+      responses: responses?.map(stamped),
+      response: response && stamped(response),
       recipient,
       seat: Number(pageUrl?.split('/').at(-3)?.split('-')[1]) || undefined,
     });
@@ -91,7 +96,7 @@ export function stepCode(world: World, senders: Senders, targets: readonly strin
       world.note(flow, { is: 'ended', key, attempt, how, outcome });
     context.signal.addEventListener('abort', () => end('threw'));
     if (hook) world.count(hook);
-    if (recipient && step !== 'invited') world.count('reminder ran for a recipient');
+    if (recipient && step !== 'invited' && !response) world.count('reminder ran for a recipient');
     if (busy.has(invocation)) world.count('steps in a row');
     busy.add(invocation);
     if (links) senders.links.learn(flow, { name: recipient, pageUrl, links });
@@ -114,10 +119,12 @@ export function stepCode(world: World, senders: Senders, targets: readonly strin
       // The longest needs a schedule.
       throw new RetryLater({ after: random.pick(['1 s', '40 s', '20 min'] as const) });
     }
-    // With a retention, a child that fails may be retried alone, and be gone before its parent is retried.
-    const isFrail = choice === 'child' && world.retentionMs;
-    if (world.strikes('step threw', isFrail || ailing.has(key) ? 0.3 : 0.06, flow)) {
-      const isFinal = random.chance(isFrail ? 0.6 : 0.15);
+    // With a retention, a failed child or onMissed may outlast what it needs. That takes days, so it happens in the calm too.
+    const mayOutlast = world.retentionMs && (hook ? step === 'missed' : choice === 'child');
+    const isFrail = mayOutlast && !frail.has(flow) && random.chance(0.5);
+    if (isFrail) frail.add(flow);
+    if (isFrail || world.strikes('step threw', ailing.has(key) ? 0.3 : 0.06, flow)) {
+      const isFinal = isFrail || random.chance(0.15);
       ailing.add(key);
       end(isFinal ? 'gave up' : 'threw');
       throw isFinal ? new FinalError('No use.') : new Error('Not now.');
