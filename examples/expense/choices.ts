@@ -36,5 +36,7 @@ export default defineChoice({
   page: {
     title: 'Expense claim',
     show: { employee: 'From', purpose: 'For', eur: { label: 'Amount', currency: 'EUR' } },
+    order: ['approve', 'reject'],
+    weights: { approve: 'primary', reject: 'danger' },
   },
 });

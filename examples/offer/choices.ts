@@ -12,5 +12,5 @@ export default defineChoice({
     { name: 'reject', payload: Note, steps: ['closeRejectedOffer'], outcome: 'rejected', link: true },
   ],
   timeout: { after: '3 days', steps: ['expireOffer'], outcome: 'expired' },
-  page: { title: 'Your offer', show: { summary: 'Offer', customer: 'For' } },
+  page: { title: 'Your offer', weights: { accept: 'primary' }, show: { summary: 'Offer', customer: 'For' } },
 });

@@ -14,7 +14,7 @@ export interface ChoiceSummary {
   readonly secrets: readonly string[];
   readonly patterns: readonly ChannelPattern[];
   readonly outline: Outline;
-  /** Why some of its links' forms could never be answered. */
+  /** Why some of its links' forms are hard to fill in. */
   readonly unfitForms: readonly string[];
 }
 
@@ -29,14 +29,14 @@ export async function readChoices(module: string, options: BundlingOptions): Pro
     import { outlineOf } from ${ownModule('lib/choice/deploys/outline')};
     import { unfitForms } from ${ownModule('lib/links/unfit-forms')};
     import * as loaded from ${JSON.stringify(module)};
-    __report(await Promise.all([...catalogOf(loaded.default)].map(async ([name, choice]) => ({
+    __report([...catalogOf(loaded.default)].map(([name, choice]) => ({
       name,
       winners: [...choice.channels.map((channel) => channel.name), 'timeout', 'cancel'],
       secrets: secretsOf(choice),
       patterns: patternsOf(choice.definition.channels),
       outline: outlineOf(choice),
-      unfitForms: await unfitForms(choice),
-    }))));`;
+      unfitForms: unfitForms(choice),
+    })));`;
   const { file } = await buildTrial(entry, { ...options, externalModules: [] });
   const report = await runTrial<ChoiceSummary[]>(file, { env: LAMBDA_VARIABLES, cwd: dirname(file) });
   if ('error' in report) throw new Error(`choices: cannot load ${module}: ${report.error}`);

@@ -73,7 +73,7 @@ export async function dev(stepsModules: readonly string[], options: DevOptions):
     eventQueueUrl: resources.queues.events.url,
   };
   open(json ? JSON.stringify(addresses) : await welcome(addresses, implementations.catalog, dataDirectory));
-  await warnOfForms(implementations, writeLine);
+  warnOfForms(implementations, writeLine);
   if (watch) watchModules(code, reloader(stepsModules, served, implementations, writeLine)).catch(onError);
 
   await stopped;

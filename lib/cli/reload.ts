@@ -16,11 +16,8 @@ export async function loadSteps(compiled: Compiled, paths: readonly string[]): P
   return implementationsOf(implemented);
 }
 
-export async function warnOfForms(
-  { catalog }: Implementations,
-  writeLine: (line: string) => void,
-): Promise<void> {
-  for (const message of (await Promise.all([...catalog.values()].map(unfitForms))).flat())
+export function warnOfForms({ catalog }: Implementations, writeLine: (line: string) => void): void {
+  for (const message of [...catalog.values()].flatMap(unfitForms))
     writeLine(logLine({ level: 'WARN', event: 'unfit-form', message }));
 }
 
@@ -45,7 +42,7 @@ export function reloader(
       before = deploy.after;
       const message = `Serving ${[...implementations.catalog.keys()].join(', ')}`;
       log({ level: 'INFO', event: 'reloaded', message });
-      await warnOfForms(implementations, writeLine);
+      warnOfForms(implementations, writeLine);
       const { stranded } = await served.check(deploy);
       if (stranded.length > 0) log({ level: 'WARN', event: 'stranded', message: describeStranded(stranded) });
     } catch (error) {

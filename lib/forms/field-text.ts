@@ -1,7 +1,9 @@
 import type { Json } from '../input/json.ts';
+import { isRefusal } from '../input/refusal.ts';
+import { storable } from '../input/storable.ts';
 import type { Fault, Field } from './field.ts';
-import { readNumber, writeNumber } from './number-text.ts';
-import { instantOf, wallTime } from './wall-time.ts';
+import { readNumber } from './number-text.ts';
+import { instantOf, withDecimals } from './wall-time.ts';
 
 export interface Locale {
   readonly language: string;
@@ -19,7 +21,7 @@ export function readField(field: Field, texts: readonly string[], { language, ti
   if (texts.length > 1 && control !== 'any-of') return { fault: { word: 'notValid' } };
   if (options) {
     const chosen = texts.flatMap(
-      (text) => options.find(({ value }) => String(value).trim() === text)?.value ?? [],
+      (text) => options.find(({ value }) => String(value).trim() === text.trim())?.value ?? [],
     );
     if (chosen.length < texts.length) return { fault: { word: 'notOption' } };
     return { value: control === 'any-of' ? chosen : (chosen[0] ?? null) };
@@ -43,19 +45,27 @@ export function readField(field: Field, texts: readonly string[], { language, ti
       return instantOf(`${line}T00:00`, 'UTC') ? { value: line } : { fault: { word: 'notDate' } };
     case 'time': {
       const instant = instantOf(line, timeZone);
-      return instant ? { value: instant } : { fault: { word: 'notTime' } };
+      return instant ? { value: withDecimals(instant, field.decimals) } : { fault: { word: 'notTime' } };
     }
+    case 'json':
+      return readJson(text);
+    case 'long-text':
+      return { value: keepsSpaces(field) ? text : text.trim() };
     default:
-      return { value: control === 'long-text' ? text : line };
+      return { value: line };
   }
 }
 
-/** What a control holds at first, so that it gives the field's default. */
-export function defaultTexts({ control, default: given }: Field, { language, timeZone }: Locale): string[] {
-  return [given ?? []].flat().map((value) => {
-    if (control === 'time') return wallTime(Date.parse(String(value)), timeZone);
-    return typeof value === 'number' && control.endsWith('number')
-      ? writeNumber(value, language)
-      : String(value);
-  });
+/** Spaces around a text are a slip, unless its first value has some, as a file's last line break. */
+export function keepsSpaces({ control, initial }: Field): boolean {
+  return control === 'long-text' && typeof initial === 'string' && initial !== initial.trim();
+}
+
+function readJson(text: string): Reading {
+  try {
+    return { value: storable(JSON.parse(text.trim()), 'value') };
+  } catch (error) {
+    const isTooLarge = isRefusal(error) && error.code === 'too-large';
+    return { fault: { word: isTooLarge ? 'tooLong' : isRefusal(error) ? 'notValid' : 'notJson' } };
+  }
 }

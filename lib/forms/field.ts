@@ -2,7 +2,17 @@ import type { Word } from '../choice/definition/page-words.ts';
 import type { Json } from '../input/json.ts';
 
 export type Control =
-  'text' | 'long-text' | 'email' | 'number' | 'whole-number' | 'date' | 'time' | 'one-of' | 'any-of';
+  | 'text'
+  | 'long-text'
+  | 'email'
+  | 'number'
+  | 'whole-number'
+  | 'date'
+  | 'time'
+  | 'one-of'
+  | 'any-of'
+  | 'group'
+  | 'json';
 
 export interface Option {
   readonly value: string | number | boolean;
@@ -23,19 +33,40 @@ export interface Field {
   /** It may not be left empty. */
   readonly required: boolean;
   readonly default?: Json;
+  /** What it holds at first, and gives if it is left untouched: the prefilled value, or else the default. */
+  readonly initial?: Json;
   /** What it gives when it is left empty. Without this, the property is left out. */
   readonly empty?: Json;
   readonly options?: readonly Option[];
   readonly limits: Limits;
+  /** Of a time: how many decimals of a second its schema demands. */
+  readonly decimals?: number;
+  /** Of a group. The control of each is named `GROUP.NAME`. */
+  readonly fields?: readonly Field[];
+  /** It gives the whole payload, and not a property of it. */
+  readonly isWhole?: boolean;
 }
 
-export interface Form {
-  readonly fields: readonly Field[];
-  /** The required properties that no control can give. */
-  readonly lacking: readonly string[];
-}
-
-/** One of our sentences with its blanks, or what the schema's author wrote. */
-export type Fault =
+/** One of our sentences with its blanks, or what the schema's author wrote. `at` is a place within a box's JSON. */
+export type Fault = { readonly at?: string } & (
   | { readonly word: Word; readonly min?: number | string; readonly max?: number | string }
-  | { readonly message: string };
+  | { readonly message: string }
+);
+
+/** The fields and those of their groups, in the page's order, each by the name of its control. */
+export function byControlName<Each extends { readonly name: string; readonly fields?: readonly Each[] }>(
+  fields: readonly Each[],
+  prefix: string = '',
+): Map<string, Each> {
+  return new Map(
+    fields.flatMap((field): [string, Each][] => [
+      [prefix + field.name, field],
+      ...byControlName(field.fields ?? [], `${prefix}${field.name}.`),
+    ]),
+  );
+}
+
+/** Whether a group gives nothing when all its controls are empty, whatever its own fields require. */
+export function mayBeSkipped(group: Pick<Field, 'required' | 'default'>): boolean {
+  return !group.required && (group.default ?? null) === null;
+}

@@ -1,28 +1,35 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
-import type { JsonObject } from '../input/json.ts';
+import type { Json } from '../input/json.ts';
 
 export interface Issue {
-  /** The property that it concerns. Absent if it concerns the whole. */
-  readonly name?: string;
+  /** Empty if it concerns the whole. */
+  readonly path: readonly string[];
   /** Absent if the schema's author did not write one. */
   readonly message?: string;
 }
 
-// Zod's and Valibot's own English, which is written for programmers.
-const STOCK =
-  /^(Invalid (input|option|string|number|type|key|length|value|email|date|integer|format|ISO \w+|email address|URL|UUID)(:|$)|Too (small|big): |Unrecognized keys?: )/;
+const ZOD_STOCK =
+  /^(Invalid (input|option|string|number)(:|$)|Invalid (key in|value in|discriminator value)|Too (small|big): |Unrecognized keys?: )/;
+const VALIBOT_STOCK = /^Invalid [\w -]+: (Expected|Received) /;
 
 /** What the schema has against a value. One that throws has an issue with no words, since those may quote a secret. */
-export async function issuesWith(schema: StandardSchemaV1, value: JsonObject): Promise<Issue[]> {
+export async function issuesWith(schema: StandardSchemaV1, value: Json): Promise<Issue[]> {
   try {
     const { issues = [] } = await schema['~standard'].validate(value);
-    return issues.map(({ path: [first] = [], message }) => {
-      const name = first === undefined ? undefined : String(typeof first === 'object' ? first.key : first);
-      // ArkType's own messages begin with the property's name.
-      const isStock = STOCK.test(message) || message.startsWith(`${name} must be `);
-      return { name, message: isStock ? undefined : message };
-    });
+    return Array.from(issues, (issue) => ({
+      path: Array.from(issue.path ?? [], (part) => String(typeof part === 'object' ? part.key : part)),
+      message: isStock(issue) ? undefined : issue.message,
+    }));
   } catch {
-    return [{}];
+    return [{ path: [] }];
   }
+}
+
+/** A library's own English is written for programmers, and the standard does not tell it from an author's words. */
+function isStock(issue: StandardSchemaV1.Issue & { format?: string; problem?: string }): boolean {
+  const { message, format, problem } = issue;
+  // Zod names each format, as in "Invalid E.164 number".
+  const isZodFormat = format !== undefined && format !== 'regex' && message.startsWith('Invalid ');
+  const isArkType = problem !== undefined && /\bmust /.test(problem) && message.endsWith(problem);
+  return isZodFormat || isArkType || ZOD_STOCK.test(message) || VALIBOT_STOCK.test(message);
 }

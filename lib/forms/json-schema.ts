@@ -28,12 +28,32 @@ export interface JsonSchema {
   readonly exclusiveMaximum?: number;
 }
 
+interface ZodNode {
+  readonly zodSchema: {
+    readonly _zod: { readonly def: { readonly type: string; readonly coerce?: boolean } };
+  };
+  readonly jsonSchema: object;
+}
+
+// Without these, a library gives up the whole object over one part that JSON Schema cannot say, such as `trim()`.
+const LIBRARY_OPTIONS: Readonly<Record<string, Record<string, unknown>>> = {
+  zod: {
+    unrepresentable: 'any',
+    override({ zodSchema, jsonSchema }: ZodNode): void {
+      const { type, coerce } = zodSchema._zod.def;
+      if (type === 'date' && coerce) Object.assign(jsonSchema, { type: 'string', format: 'date-time' });
+    },
+  },
+  valibot: { errorMode: 'ignore' },
+  arktype: { fallback: ({ base }: { base: JsonSchema }): JsonSchema => base },
+};
+
 /** What the schema takes, by Standard JSON Schema. Nothing if it cannot describe itself. */
 export function describe(schema: StandardSchemaV1): JsonSchema | undefined {
+  const { vendor } = schema['~standard'];
   const { jsonSchema } = schema['~standard'] as Partial<StandardJSONSchemaV1.Props>;
   try {
-    // Without this option, Zod gives up the whole object over one property that it cannot describe.
-    return jsonSchema?.input({ target: 'draft-2020-12', libraryOptions: { unrepresentable: 'any' } });
+    return jsonSchema?.input({ target: 'draft-2020-12', libraryOptions: LIBRARY_OPTIONS[vendor] });
   } catch {
     return undefined;
   }

@@ -10,8 +10,8 @@ const MAX_LENGTH = 64;
 
 /** Reads a number as people write it anywhere, whatever the page's language. `1,250` could be two, so it is asked again. */
 export function readNumber(typed: string, isWhole: boolean, language: string): number | Fault {
+  if (typed.trim().length > MAX_LENGTH) return { word: 'notNumber' };
   const text = inAscii(typed);
-  if (text.length > MAX_LENGTH) return { word: 'notNumber' };
   const mark = COULD_BE_GROUPED.exec(text)?.[1];
   if (mark) {
     const grouped = text.replace(mark, '');
@@ -49,8 +49,16 @@ function inAscii(text: string): string {
       .replace(/[’٬]/g, "'")
       .replace(/[−–－]/g, '-')
       .replace(/[٫．]/g, '.')
-      // Arabic, Persian and full-width digits all count up from a multiple of 16.
-      .replace(/[٠-٩۰-۹０-９]/g, (digit) => String(digit.charCodeAt(0) % 16))
+      .replace(/(?![0-9])\p{Nd}/gu, (digit) => String(digitValue(digit.codePointAt(0) ?? 0)))
       .trim()
+      // A dash stands for no cents, as in `1.234,-`.
+      .replace(/(?<=\d[.,])[-—]{1,2}$/, '0')
   );
+}
+
+/** Unicode keeps each script's digits together, from 0 to 9. One such row may follow another. */
+function digitValue(codePoint: number): number {
+  let zero = codePoint;
+  while (/\p{Nd}/u.test(String.fromCodePoint(zero - 1))) zero--;
+  return (codePoint - zero) % 10;
 }

@@ -1,27 +1,45 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
-import type { Json, JsonObject } from '../input/json.ts';
-import type { Fault, Field } from './field.ts';
-import { type Locale, readField } from './field-text.ts';
+import { isObject, type Json, type JsonObject } from '../input/json.ts';
+import { byControlName, type Fault, type Field, mayBeSkipped } from './field.ts';
+import { keepsSpaces, type Locale, type Reading, readField } from './field-text.ts';
+import { textsOf } from './first-texts.ts';
 import { type Issue, issuesWith } from './issues.ts';
 
-/** By name, the texts that a form sent, without the empty ones. */
+/** By the name of a control, the texts that a form sent. A control that was left blank has none. */
 export type Typed = ReadonlyMap<string, readonly string[]>;
 
 export interface FormReading {
-  /** For the schema to take. It is whole only if there are no faults. */
-  readonly payload: JsonObject;
-  /** By the name of a field. Under `undefined` is what concerns no one field. */
+  /** What each field gave. It is whole only if there are no faults. */
+  readonly values: JsonObject;
+  /** For the schema to take. */
+  readonly payload: Json;
+  /** By the name of a control. Under `undefined` is what concerns no one field. */
   readonly faults: ReadonlyMap<string | undefined, Fault>;
+}
+
+interface Sheet {
+  readonly typed: Typed;
+  readonly locale: Locale;
+  readonly faults: Map<string | undefined, Fault>;
+  /** The paths of the required fields that were left empty. */
+  readonly missing: (readonly string[])[];
 }
 
 export function typedIn(body: string): Typed {
   const typed = new Map<string, string[]>();
   for (const [name, sent] of new URLSearchParams(body)) {
+    const texts = typed.get(name) ?? [];
     // A browser sends each line break as CRLF.
-    const text = sent.replace(/\r\n?/g, '\n').trim();
-    if (text) (typed.get(name) ?? typed.set(name, []).get(name))?.push(text);
+    if (sent.trim()) texts.push(sent.replace(/\r\n?/g, '\n'));
+    typed.set(name, texts);
   }
   return typed;
+}
+
+/** A browser sends nothing for check boxes that are all clear, so those are taken to have been there. */
+export function wasOnPage({ control, fields }: Field, name: string, typed: Typed): boolean {
+  if (fields) return fields.some((field) => wasOnPage(field, `${name}.${field.name}`, typed));
+  return control === 'any-of' || typed.has(name);
 }
 
 /** Turns a form's text into a payload. Text that has no field is a fault, since a schema might drop it unseen. */
@@ -31,42 +49,99 @@ export async function readForm(
   typed: Typed,
   locale: Locale,
 ): Promise<FormReading> {
-  const values: [string, Json][] = [];
-  const faults = new Map<string | undefined, Fault>();
-  const fieldNamed = (name?: string): Field | undefined => fields.find((field) => field.name === name);
-  for (const field of fields) {
-    const texts = typed.get(field.name);
-    const reading = texts && readField(field, texts, locale);
-    if (reading && 'fault' in reading) faults.set(field.name, reading.fault);
-    else if (reading) values.push([field.name, reading.value]);
-    else if (field.empty !== undefined) values.push([field.name, field.empty]);
-    else if (field.required) faults.set(field.name, await whyNeeded(schema, field));
-  }
-  if (![...typed.keys()].every(fieldNamed)) faults.set(undefined, { word: 'unexpected' });
+  const sheet: Sheet = { typed, locale, faults: new Map(), missing: [] };
+  const { faults, missing } = sheet;
+  const values = readFields(fields, [], sheet);
+  for (const path of missing) faults.set(path.join('.'), await whyNeeded(schema, path));
+  const controls = byControlName(fields);
+  if (
+    [...typed].some(
+      ([name, texts]) => texts.length > 0 && (controls.get(name)?.control ?? 'group') === 'group',
+    )
+  )
+    faults.set(undefined, { word: 'unexpected' });
 
-  const payload = Object.fromEntries(values);
+  const whole = fields.find(({ isWhole }) => isWhole);
+  const { [whole?.name ?? '']: inBox = {} } = values;
+  const payload = whole ? inBox : values;
   const issues = schema ? await issuesWith(schema, payload) : [];
   // The author's own words come first, and a field shows one fault.
   for (const issue of issues.toSorted((one, other) => Number(!one.message) - Number(!other.message))) {
-    const field = fieldNamed(issue.name);
-    if (!faults.has(field?.name)) faults.set(field?.name, faultOf(issue, field, payload));
+    const path = whole ? [whole.name, ...issue.path] : issue.path;
+    const [name, fault] = placed({ ...issue, path }, fields, values);
+    if (!faults.has(name)) faults.set(name, fault);
   }
-  return { payload, faults };
+  return { values, payload, faults };
+}
+
+function readFields(fields: readonly Field[], parent: readonly string[], sheet: Sheet): JsonObject {
+  const entries = fields.flatMap((field): [string, Json][] => {
+    const path = [...parent, field.name];
+    // Nobody has cleared a control that their page did not have, as one from before a deploy.
+    if (field.default !== undefined && !wasOnPage(field, path.join('.'), sheet.typed)) return [];
+    const reading = field.fields ? readGroup(field, path, sheet) : readControl(field, path, sheet);
+    if (reading && 'value' in reading) return [[field.name, reading.value]];
+    if (reading) sheet.faults.set(path.join('.'), reading.fault);
+    else if (field.empty !== undefined) return [[field.name, field.empty]];
+    else if (field.required) sheet.missing.push(path);
+    return [];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Nothing if it is empty. An untouched control gives its first value, which its text may not spell in full. */
+function readControl(field: Field, path: readonly string[], { typed, locale }: Sheet): Reading | undefined {
+  const texts = typed.get(path.join('.')) ?? [];
+  const { initial } = field;
+  const asSent = (given: readonly string[]): string =>
+    JSON.stringify(
+      given.flatMap((text) => (text.trim() && keepsSpaces(field) ? text : text.trim()) || []).sort(),
+    );
+  if (initial !== undefined && asSent(texts) === asSent(textsOf(field, initial, locale)))
+    return { value: initial };
+  return texts.length > 0 ? readField(field, texts, locale) : undefined;
+}
+
+function readGroup(group: Field, path: readonly string[], sheet: Sheet): Reading | undefined {
+  const { fields = [], initial } = group;
+  const inner = [...byControlName(fields, `${path.join('.')}.`)];
+  const isEmpty = inner.every(([name]) => !sheet.typed.get(name)?.length);
+  if (!isEmpty || !mayBeSkipped(group)) return { value: readFields(fields, path, sheet) };
+  const wasEmpty = inner.every(([, field]) => textsOf(field, field.initial, sheet.locale).length === 0);
+  return wasEmpty && initial !== undefined ? { value: initial } : undefined;
 }
 
 /** An author words this as a message for an empty text, or for a missing property. */
-async function whyNeeded(schema: StandardSchemaV1 | undefined, { name }: Field): Promise<Fault> {
-  const issues = schema
-    ? await Promise.all([{ [name]: '' }, {}].map((value) => issuesWith(schema, value)))
-    : [];
-  const message = issues.flat().find((issue) => issue.name === name && issue.message)?.message;
+async function whyNeeded(schema: StandardSchemaV1 | undefined, path: readonly string[]): Promise<Fault> {
+  const within = (names: readonly string[], value: Json): Json =>
+    names.reduceRight((inner, name) => ({ [name]: inner }), value);
+  const tries = [within(path, ''), within(path.slice(0, -1), {})];
+  const issues = schema ? await Promise.all(tries.map((value) => issuesWith(schema, value))) : [];
+  const message = issues
+    .flat()
+    .find((issue) => issue.message && issue.path.join('.') === path.join('.'))?.message;
   return message ? { message } : { word: 'missing' };
 }
 
-function faultOf({ name, message }: Issue, field: Field | undefined, payload: JsonObject): Fault {
-  if (message) return { message };
-  if (!field) return { word: name === undefined ? 'notValid' : 'unfit' };
-  const value = payload[field.name];
+/** An issue as a fault, with the name of the innermost control that it concerns. */
+function placed(
+  { path, message }: Issue,
+  fields: readonly Field[],
+  values: Json | undefined,
+): [string | undefined, Fault] {
+  const [name, ...rest] = path;
+  const field = fields.find((each) => each.name === name);
+  if (!field) return [undefined, message ? { message } : { word: name === undefined ? 'notValid' : 'unfit' }];
+  const value = isObject(values) && Object.hasOwn(values, field.name) ? values[field.name] : undefined;
+  if (field.fields) {
+    const [inner, fault] = placed({ path: rest, message }, field.fields, value);
+    return [inner === undefined ? field.name : `${field.name}.${inner}`, fault];
+  }
+  const fault = message ? { message } : faultOf(field, value);
+  return [field.name, field.control === 'json' && rest.length > 0 ? { ...fault, at: rest.join('.') } : fault];
+}
+
+function faultOf(field: Field, value: Json | undefined): Fault {
   if (value === undefined) return { word: 'missing' };
   const { atLeast, above, atMost, below, minLength, maxLength } = field.limits;
   const size = typeof value === 'string' ? value.length : Number(value);

@@ -20,3 +20,8 @@ export function instantOf(text: string, timeZone: string): string | undefined {
     ? undefined
     : new Date(only).toISOString().replace('.000', '');
 }
+
+/** Writes an instant of whole seconds with as many decimals as its schema demands. */
+export function withDecimals(instant: string, count: number = 0): string {
+  return count > 0 ? instant.replace('Z', `.${'0'.repeat(count)}Z`) : instant;
+}

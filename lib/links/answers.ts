@@ -1,88 +1,89 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
-import type { Choice } from '../choice/definition/choice-definition.ts';
+import type { ChannelDefinition, Choice } from '../choice/definition/choice-definition.ts';
 import { deployedChannel, isGone } from '../choice/definition/deployed.ts';
-import type { FieldWording } from '../choice/definition/page.ts';
+import type { Weight } from '../choice/definition/page.ts';
 import type { OpenLink } from '../engine/open-link.ts';
-import type { Fault, Field, Option } from '../forms/field.ts';
-import { formOf, NOTE } from '../forms/form-of.ts';
-import type { JsonObject } from '../input/json.ts';
-import { asPhrase } from './formats.ts';
-import type { Row } from './shown.ts';
+import type { Engine } from '../engine/ports.ts';
+import { formOf } from '../forms/form-of.ts';
+import type { Json } from '../input/json.ts';
+import { isRefusal } from '../input/refusal.ts';
+import { storable } from '../input/storable.ts';
+import { type WordedField, worded } from './worded-fields.ts';
 import { own, type Wording } from './wording.ts';
 
-export interface WordedField extends Field {
-  readonly label: string;
-  readonly options?: readonly Required<Option>[];
+/** A request that came by a good link. */
+export interface Visit {
+  readonly engine: Engine;
+  readonly link: OpenLink;
+  readonly wording: Wording;
+  readonly atMs: number;
+  onError(error: unknown): void;
 }
 
 /** An answer that a link can give, and what it asks for. */
 export interface Answer {
   readonly channel: string;
   readonly label: string;
+  readonly weight: Weight;
   readonly fields: readonly WordedField[];
   readonly schema?: StandardSchemaV1;
   /** Its schema has left the deployment, so the engine puts off whatever is sent. */
   readonly isGone: boolean;
 }
 
-export async function answerOn(
-  channel: string,
-  { round }: OpenLink,
-  choice: Choice | undefined,
-  wording: Wording,
-): Promise<Answer> {
-  const schema = deployedChannel(choice, channel)?.payload;
-  const armed = round.plan.channels.find(({ name }) => name === channel);
-  const gone = armed !== undefined && isGone('schema', armed, choice);
-  const fields = gone ? [NOTE] : (await formOf(schema)).fields;
+/** The link's answers, in the order that its page asks for. */
+export function answersOf(visit: Visit): Answer[] {
+  const choice = visit.engine.catalog.get(visit.link.choice);
+  return inPageOrder(choice, visit.link.channels).map((channel) => answerOf(visit, channel));
+}
+
+export function inPageOrder(choice: Choice | undefined, channels: readonly string[]): string[] {
+  const { order = [] } = choice?.definition.page ?? {};
+  const placeOf = (channel: string): number => {
+    const place = order.indexOf(deployedChannel(choice, channel)?.name ?? channel);
+    return place < 0 ? order.length : place;
+  };
+  return channels.toSorted((one, other) => placeOf(one) - placeOf(other));
+}
+
+export function weightOf(choice: Choice | undefined, channel: string): Weight {
+  const { weights } = choice?.definition.page ?? {};
+  return weights
+    ? (own(weights, deployedChannel(choice, channel)?.name ?? channel) ?? 'secondary')
+    : 'primary';
+}
+
+export function answerOf(visit: Visit, channel: string): Answer {
+  const { engine, link, wording } = visit;
+  const choice = engine.catalog.get(link.choice);
+  const deployed = deployedChannel(choice, channel);
+  const armed = link.round.plan.channels.find(({ name }) => name === channel);
   return {
     channel,
     label: wording.answer(channel),
-    fields: fields.map((field) => worded(field, wording)),
-    schema,
-    isGone: gone,
+    weight: weightOf(choice, channel),
+    fields: formOf(deployed?.payload, deployed && prefillOf(deployed, visit)).map((field) =>
+      worded(field, wording),
+    ),
+    schema: deployed?.payload,
+    isGone: armed !== undefined && isGone('schema', armed, choice),
   };
 }
 
-/** What a payload says, under its fields' labels. */
-export function rowsOf(fields: readonly WordedField[], payload: JsonObject, wording: Wording): Row[] {
-  return fields.flatMap(({ name, label, options, default: fallback }) => {
-    const value = Object.hasOwn(payload, name) ? payload[name] : fallback;
-    const labels = options && Object.fromEntries(options.map((option) => [option.value, option.label]));
-    return value === undefined ? [] : wording.row(label, value, { options: labels });
-  });
-}
-
-export function faultText(fault: Fault, wording: Wording): string {
-  if ('message' in fault) return fault.message;
-  return wording.say(fault.word, { min: wording.value(fault.min), max: wording.value(fault.max) });
-}
-
-export function labelOf({ name, label }: Pick<Field, 'name' | 'label'>, wording: Wording): string {
-  return wordsFor(name, wording).label ?? label ?? (name === 'note' ? wording.words.note : asPhrase(name));
-}
-
-function wordsFor(name: string, { fields }: Wording): FieldWording {
-  const given = own(fields, name) ?? {};
-  return typeof given === 'string' ? { label: given } : given;
-}
-
-export function worded(field: Field, wording: Wording): WordedField {
-  const { name, control } = field;
-  const { hint = field.hint, options, multiline } = wordsFor(name, wording);
-  const limits = Object.entries(field.limits).map(([word, bound]) =>
-    bound === undefined
-      ? ''
-      : faultText({ word: word as keyof Field['limits'], min: bound, max: bound }, wording),
-  );
-  return {
-    ...field,
-    ...(multiline !== undefined && control.endsWith('text') && { control: multiline ? 'long-text' : 'text' }),
-    label: labelOf(field, wording),
-    hint: [hint, ...limits, control === 'time' && wording.timeZone].filter(Boolean).join(' ') || undefined,
-    options: field.options?.map(({ value, label }) => ({
-      value,
-      label: own(options, String(value)) ?? label ?? wording.value(value),
-    })),
-  };
+/** A function that fails, as on an input from before a deploy, leaves the form empty, so that it can still be answered. */
+function prefillOf(
+  { name, prefill }: ChannelDefinition,
+  { link: { round }, onError }: Visit,
+): Json | undefined {
+  try {
+    const given = prefill?.({ input: structuredClone(round.input) as never, round: round.number });
+    return given === undefined ? undefined : storable(given, 'result');
+  } catch (thrown) {
+    // The function's own words may quote the input.
+    const cause = isRefusal(thrown)
+      ? thrown.message
+      : `It threw a ${thrown instanceof Error ? thrown.name : 'value'}.`;
+    onError(new Error(`The prefill of "${name}" failed, so its form is empty. ${cause}`));
+    return undefined;
+  }
 }

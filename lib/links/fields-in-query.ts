@@ -1,8 +1,8 @@
 import { deployedChannel } from '../choice/definition/deployed.ts';
 import { channelOf } from '../engine/answer-link.ts';
 import { findLink } from '../engine/open-link.ts';
+import { byControlName } from '../forms/field.ts';
 import { formOf } from '../forms/form-of.ts';
-import { describe, objectIn } from '../forms/json-schema.ts';
 import type { HttpRequest } from '../http/request.ts';
 import { quote, Refusal } from '../input/refusal.ts';
 
@@ -16,11 +16,8 @@ export async function refuseFieldsInQuery({ engine, parameters, query }: HttpReq
     engine.catalog.get(link.choice),
     channelOf(link, query.answer) ?? '',
   )?.payload;
-  if (!schema) return;
-  const described = objectIn(describe(schema) ?? {})?.properties ?? {};
-  const { fields, lacking } = await formOf(schema);
-  const known = [...Object.keys(described), ...fields.map(({ name }) => name), ...lacking];
-  const field = names.find((name) => known.includes(name));
+  const controls = byControlName(formOf(schema));
+  const field = names.find((name) => controls.has(name));
   if (field === undefined) return;
   const message = `Send ${quote(field)} in the body, as JSON or a form, and not in the query. Nothing was recorded.`;
   throw new Refusal('malformed', message, { field });

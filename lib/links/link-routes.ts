@@ -1,5 +1,7 @@
+import { deployedChannel } from '../choice/definition/deployed.ts';
 import { answerLink, channelOf } from '../engine/answer-link.ts';
 import { findLink, type OpenLink } from '../engine/open-link.ts';
+import { formOf } from '../forms/form-of.ts';
 import { type Typed, typedIn } from '../forms/read-form.ts';
 import type { HttpRequest } from '../http/request.ts';
 import { type HttpResponse, json, problem, verdictResponse } from '../http/response.ts';
@@ -7,10 +9,13 @@ import { parseBody } from '../input/body.ts';
 import { MAX_BODY_BYTES } from '../input/json.ts';
 import { Refusal } from '../input/refusal.ts';
 import { storable } from '../input/storable.ts';
+import type { Visit } from './answers.ts';
 import { refuseFieldsInQuery } from './fields-in-query.ts';
-import { linkView, type Visit } from './link-view.ts';
+import { linkView } from './link-view.ts';
 import { linkPage, oversizedPage, troublePage } from './pages/link-page.ts';
+import type { Row } from './shown.ts';
 import { submitForm } from './submit-form.ts';
+import { typedRows, worded } from './worded-fields.ts';
 import { type Wording, wordingOf } from './wording.ts';
 
 // Escaped, a longer text could pass the 6 MB that Lambda lets a page have.
@@ -21,7 +26,10 @@ export async function showLink(request: HttpRequest): Promise<HttpResponse> {
   const { accept = '' } = request.headers;
   if (/application\/json/i.test(accept) && !/text\/html/i.test(accept))
     return withLink(request, async (link) => json(200, await linkView(visitOf(request, link))));
-  return asPage(request, async (visit) => linkPage(visit.wording, 200, await linkView(visit)));
+  return asPage(request, async (visit) => {
+    const picked = channelOf(visit.link, request.query.answer);
+    return linkPage(visit.wording, 200, await linkView(visit, { picked }), picked);
+  });
 }
 
 export async function peekLink(request: HttpRequest): Promise<HttpResponse> {
@@ -75,22 +83,40 @@ async function withLink(
 async function asPage(
   request: HttpRequest,
   answer: (visit: Visit) => Promise<HttpResponse>,
-  typed?: Typed,
+  typed: Typed = new Map(),
 ): Promise<HttpResponse> {
-  const { engine, parameters, onError } = request;
+  const { engine, parameters } = request;
   try {
     const link = await findLink(engine, parameters);
     return typeof link === 'string'
-      ? troublePage(wordingFor(request), link, typed)
+      ? troublePage(wordingFor(request), link, sentRows(request, typed))
       : await answer(visitOf(request, link));
   } catch (error) {
-    onError(error, { route: 'link', choice: parameters.choice, id: parameters.id });
-    return troublePage(wordingFor(request), 'unavailable', typed);
+    logError(request, error);
+    return troublePage(wordingFor(request), 'unavailable', sentRows(request, typed));
   }
 }
 
+/** Without the round, the address alone says which form this was. */
+function sentRows(request: HttpRequest, typed: Typed): Row[] {
+  const { engine, parameters, query } = request;
+  const wording = wordingFor(request);
+  const choice = engine.catalog.get(parameters.choice ?? '');
+  const schema = deployedChannel(choice, query.answer ?? parameters.channel ?? '')?.payload;
+  return typedRows(
+    typed,
+    formOf(schema).map((field) => worded(field, wording)),
+    wording,
+  );
+}
+
+function logError({ onError, parameters: { choice, id } }: HttpRequest, error: unknown): void {
+  onError(error, { route: 'link', choice, id });
+}
+
 function visitOf(request: HttpRequest, link: OpenLink): Visit {
-  return { engine: request.engine, link, wording: wordingFor(request), atMs: request.receivedAtMs };
+  const { engine, receivedAtMs: atMs } = request;
+  return { engine, link, wording: wordingFor(request), atMs, onError: (error) => logError(request, error) };
 }
 
 function wordingFor({ engine, parameters: { choice = '' } }: HttpRequest): Wording {

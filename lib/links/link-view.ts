@@ -1,10 +1,8 @@
 import { linkState } from '../choice/views/link-state.ts';
 import { linkReference } from '../engine/link-reference.ts';
-import type { OpenLink } from '../engine/open-link.ts';
 import { loadOwnAnswer, type OwnAnswer } from '../engine/own-answer.ts';
-import type { Engine } from '../engine/ports.ts';
 import { isoTime } from '../input/time.ts';
-import { type Answer, answerOn } from './answers.ts';
+import { type Answer, answersOf, type Visit } from './answers.ts';
 import type { Row } from './shown.ts';
 import { storedRows } from './stored-rows.ts';
 import { counts, type Situation, type Story, storyOf } from './story.ts';
@@ -22,7 +20,7 @@ export interface LinkView
   readonly winner: string | null;
   readonly response: OwnResponse | null;
   /** Those that can be given now. */
-  readonly answers: readonly Pick<Answer, 'channel' | 'label' | 'fields'>[];
+  readonly answers: readonly Pick<Answer, 'channel' | 'label' | 'weight' | 'fields'>[];
 }
 
 interface OwnResponse extends Pick<OwnAnswer, 'channel' | 'verdict'> {
@@ -31,27 +29,20 @@ interface OwnResponse extends Pick<OwnAnswer, 'channel' | 'verdict'> {
   readonly details: readonly Row[];
 }
 
-/** A request that came by a good link. */
-export interface Visit {
-  readonly engine: Engine;
-  readonly link: OpenLink;
-  readonly wording: Wording;
-  readonly atMs: number;
-}
-
 /** What a request has just learned by answering, which the link's round may not show yet. */
-export type News = Partial<Pick<Situation, 'state' | 'own' | 'press'>> & { readonly given?: readonly Row[] };
-
-export function answerOf({ engine, link, wording }: Visit, channel: string): Promise<Answer> {
-  return answerOn(channel, link, engine.catalog.get(link.choice), wording);
-}
+export type News = Partial<Pick<Situation, 'state' | 'own' | 'press'>> & {
+  readonly given?: readonly Row[];
+  /** The answer that the person has picked, and has yet to confirm. */
+  readonly picked?: string;
+};
 
 export async function linkView(visit: Visit, news: News = {}): Promise<LinkView> {
   const { engine, link, wording, atMs } = visit;
-  const { round, channels, seat } = link;
+  const { round, seat } = link;
+  const channels = news.picked ? [news.picked] : link.channels;
   const { state = linkState(round, atMs), own = await loadOwnAnswer(engine, link), press } = news;
   const isAsking = state.is === 'open' && !counts(own);
-  const answers = isAsking ? await Promise.all(channels.map((channel) => answerOf(visit, channel))) : [];
+  const answers = isAsking ? answersOf(visit) : [];
   const { title, language, direction, timeZone, brand, returnUrl } = wording;
   return {
     state: state.is === 'open' && !isAsking ? 'counted' : state.is,
@@ -70,7 +61,7 @@ export async function linkView(visit: Visit, news: News = {}): Promise<LinkView>
           details: news.given ?? (await storedRows(engine.catalog.get(link.choice), own, wording)),
         }
       : null,
-    answers: answers.map(({ channel, label, fields }) => ({ channel, label, fields })),
+    answers: answers.map(({ channel, label, weight, fields }) => ({ channel, label, weight, fields })),
     language,
     direction,
     timeZone,

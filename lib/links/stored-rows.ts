@@ -5,8 +5,8 @@ import { fingerprint } from '../input/digest.ts';
 import { isObject, type Json } from '../input/json.ts';
 import { orRefusal } from '../input/refusal.ts';
 import { validate } from '../input/validate.ts';
-import { rowsOf, worded } from './answers.ts';
 import type { Row } from './shown.ts';
+import { rowsOf, worded } from './worded-fields.ts';
 import type { Wording } from './wording.ts';
 
 /** What a stored answer says. A schema may turn euros into cents, so it is shown only if the schema would leave it as it is. */
@@ -19,9 +19,8 @@ export async function storedRows(
   const schema = deployedChannel(choice, channel)?.payload;
   const again = await orRefusal(() => validate(schema, payload, 'payload'));
   if (again instanceof Error || fingerprint(again) !== fingerprint(payload)) return [];
-  const { fields } = await formOf(schema);
   return rowsOf(
-    fields.map((field) => worded(field, wording)),
+    formOf(schema).map((field) => worded(field, wording)),
     payload,
     wording,
   );

@@ -4,10 +4,10 @@ import { findLink, type LinkPath } from '../engine/open-link.ts';
 import { readForm, type Typed } from '../forms/read-form.ts';
 import { type HttpResponse, refusalStatus, verdictStatus } from '../http/response.ts';
 import { isRefusal, orRefusal } from '../input/refusal.ts';
-import { faultText, rowsOf } from './answers.ts';
-import { answerOf, linkView, type News, type Visit } from './link-view.ts';
-import type { Draft } from './pages/controls.ts';
-import { linkPage, troublePage } from './pages/link-page.ts';
+import { answerOf, answersOf, type Visit } from './answers.ts';
+import { linkView, type News } from './link-view.ts';
+import { linkPage, type Setback, troublePage } from './pages/link-page.ts';
+import { faultText, rowsOf, typedRows } from './worded-fields.ts';
 
 export interface Submission {
   readonly path: LinkPath;
@@ -22,14 +22,19 @@ export async function submitForm(visit: Visit, submission: Submission): Promise<
   const { engine, link, wording, atMs } = visit;
   const { path, typed, isTooLarge } = submission;
   const channel = channelOf(link, submission.answer);
-  const refuse = async (status: number, faults: Draft['faults'], cause?: string): Promise<HttpResponse> => {
-    const view = await linkView(visit, { press: { channel: channel ?? '', was: 'refused' } });
-    return linkPage(wording, status, view, { channel, typed, faults, cause });
+  const answer = channel === undefined ? undefined : answerOf(visit, channel);
+  const fields = answer?.fields ?? answersOf(visit).flatMap((each) => each.fields);
+  const refuse = async (status: number, faults: Setback['faults'], cause?: string): Promise<HttpResponse> => {
+    const view = await linkView(visit, {
+      picked: channel,
+      press: { channel: channel ?? '', was: 'refused' },
+    });
+    return linkPage(wording, status, view, channel, { typed, fields, faults, cause });
   };
-  if (!channel) return refuse(422, new Map(), wording.words.unexpected);
+  if (!channel || !answer) return refuse(422, new Map(), wording.words.unexpected);
   if (isTooLarge) return refuse(413, new Map(), wording.words.tooLong);
 
-  const { schema, fields, isGone } = await answerOf(visit, channel);
+  const { schema, isGone } = answer;
   const { payload, faults } = await readForm(schema, fields, typed, wording);
   if (faults.size > 0 && !isGone) {
     engine.report(invalidEvent(link, link.round.number, { channel, via: 'link' }));
@@ -37,7 +42,8 @@ export async function submitForm(visit: Visit, submission: Submission): Promise<
     return refuse(422, texts, texts.get(undefined));
   }
   const verdict = await orRefusal(() => answerLink(engine, link, { channel, payload, receivedAtMs: atMs }));
-  if (isRefusal(verdict) && verdict.code === 'put-off') return troublePage(wording, 'unavailable', typed);
+  if (isRefusal(verdict) && verdict.code === 'put-off')
+    return troublePage(wording, 'unavailable', typedRows(typed, fields, wording));
   if (isRefusal(verdict) && verdict.code !== 'conflict')
     return refuse(
       refusalStatus(verdict),
@@ -46,8 +52,8 @@ export async function submitForm(visit: Visit, submission: Submission): Promise<
     );
 
   const status = isRefusal(verdict) ? refusalStatus(verdict) : verdictStatus(verdict);
-  const page = async (seen: Visit, news: News, draft?: Draft): Promise<HttpResponse> =>
-    linkPage(wording, status, await linkView(seen, news), draft);
+  const page = async (seen: Visit, news: News, setback?: Setback): Promise<HttpResponse> =>
+    linkPage(wording, status, await linkView(seen, news), undefined, setback);
   const counted =
     !isRefusal(verdict) && (verdict.verdict === 'won' || verdict.verdict === 'counted') && verdict.verdict;
   if (counted && !verdict.duplicate) {
@@ -58,8 +64,8 @@ export async function submitForm(visit: Visit, submission: Submission): Promise<
 
   // Something else came first, which the round as it was loaded may not show.
   const now = await findLink(engine, path);
-  if (typeof now === 'string') return troublePage(wording, now, typed);
+  if (typeof now === 'string') return troublePage(wording, now, typedRows(typed, fields, wording));
   const later = { ...visit, link: now };
   if (counted) return page(later, link.seat ? {} : { press: { channel, was: 'repeated' } });
-  return page(later, { press: { channel, was: 'late' } }, { channel, typed, faults: new Map() });
+  return page(later, { press: { channel, was: 'late' } }, { typed, fields, faults: new Map() });
 }

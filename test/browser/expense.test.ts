@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import expense from '../../examples/expense/choices.ts';
 import steps from '../../examples/expense/steps.ts';
-import { addressOf } from '../examples/mailbox.ts';
+import { addressOf, answerMail } from '../examples/mailbox.ts';
 import { kitFor } from '../support/kit.ts';
 import { audit, useBrowser } from './browser.ts';
 
@@ -71,6 +71,9 @@ test('an expense goes from a mail to rejected, by keyboard on a small phone', as
   const { kit, expenses } = await claimed();
   const page = await openMail(kit, 'legal');
 
+  await press(page, 'button', 'Reject…');
+  await audit(page, 'Expense claim');
+  await page.setViewportSize(PHONE);
   await tabTo(page, page.getByLabel('Reason'));
   await page.keyboard.type('No receipt');
   await press(page, 'button', 'Reject');
@@ -85,4 +88,32 @@ test('an expense goes from a mail to rejected, by keyboard on a small phone', as
     text: expect.stringContaining('No receipt'),
   });
   await audit(page, 'Answer recorded');
+});
+
+test('the first page has no box to type in, Enter decides nothing, and Approve comes first and stands out', async () => {
+  const { kit, expenses } = await claimed();
+  const page = await openMail(kit, 'lead');
+
+  await page.keyboard.type('Looks good');
+  await page.keyboard.press('Enter');
+
+  await audit(page, 'Expense claim');
+  expect(await page.getByRole('textbox').count()).toBe(0);
+  const buttons = page.getByRole('button');
+  expect(await buttons.allInnerTexts()).toEqual(['Approve', 'Reject…']);
+  const colors = await buttons.evaluateAll((all) =>
+    all.map((each) => getComputedStyle(each).backgroundColor),
+  );
+  expect(colors[0]).not.toBe(colors[1]);
+  expect((await expenses.get('e-1')).responses).toEqual([]);
+});
+
+test('a reason that is sent with Approve approves nothing, and is given back', async () => {
+  const { kit, expenses } = await claimed();
+
+  const { status, page } = await answerMail(kit, 'lead', 'approve', { reason: 'Only 10,000 of it' });
+
+  expect(status).toBe(422);
+  expect(page).toMatch(/was not recorded.*What you sent.*Only 10,000 of it/s);
+  expect((await expenses.get('e-1')).responses).toEqual([]);
 });

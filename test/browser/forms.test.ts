@@ -44,19 +44,67 @@ test('every control is filled in without JavaScript, and a fault keeps them all'
   });
 });
 
-test('answers that ask the same share their fields, and Enter chooses none of them', async () => {
+test('a person picks an answer, may pick another, and Enter confirms only the one that is picked', async () => {
   const channels = ['accept', 'reject'].map((name) => ({ name, payload: Note, steps: [], link: true }));
   const { world, pageUrl } = await waitingOn({ channels });
-  const page = await newPage();
+  const page = await newPage({ javaScriptEnabled: false });
   await page.goto(pageUrl);
 
+  await page.getByRole('button', { name: 'Accept…' }).click();
+  await page.getByRole('link', { name: 'Choose another answer' }).click();
+  await page.getByRole('button', { name: 'Reject…' }).click();
+  await page.getByText('You are about to answer “Reject”').waitFor();
+  expect(await page.getByRole('button').allInnerTexts()).toEqual(['Reject']);
+  expect(await world.history('poll/p-1')).toEqual([]);
   await page.getByLabel('Code').fill('A7');
   await page.keyboard.press('Enter');
+
+  await page.getByRole('heading', { name: 'Answer recorded' }).waitFor();
+  expect(await world.history('poll/p-1')).toMatchObject([{ channel: 'reject', payload: { code: 'A7' } }]);
+});
+
+test("an approver changes a tool call's arguments, and the rest comes back exactly", async () => {
+  const Call = z.object({
+    args: z.object({
+      table: z.string().max(40),
+      limit: z.int(),
+      where: z.record(z.string(), z.unknown()).nullable(),
+      script: z.string(),
+      label: z.string().max(40),
+      marker: z.string(),
+      ratio: z.number(),
+      dryRun: z.boolean().optional(),
+      before: z.iso.datetime({ offset: true }),
+      after: z.iso.datetime(),
+      copyTo: z.object({ bucket: z.string().max(40), isPublic: z.boolean().default(false) }).optional(),
+    }),
+  });
+  const args = {
+    table: 'users',
+    limit: 1000,
+    where: null,
+    script: '\n  begin;\r\ncommit;\n',
+    label: ' two\nlines',
+    marker: 'a\u0000\u202eb',
+    ratio: 0.1 + 0.2,
+    before: '2027-01-01T09:00:07.123+05:30',
+    after: '2027-10-31T00:30:00.000Z',
+  };
+  const channel = { payload: Call, prefill: ({ input }) => input };
+  const poll = await waitingOn({ input: Call, page: { timeZone: 'Europe/Berlin' } }, channel, { args });
+  const page = await newPage();
+  await page.goto(poll.link);
+
+  await page.getByLabel('Limit').fill('10');
+  await page.getByLabel('Where').fill('{ id: 7 }');
+  await page.getByRole('button').click();
+  await page.getByText('This is not valid JSON.').waitFor();
   await audit(page, 'Poll');
-  await page.getByRole('button', { name: 'Reject' }).click();
+  await page.getByLabel('Where').fill('{ "id": 7 }');
+  await page.getByRole('button').click();
 
   await audit(page, 'Answer recorded');
-  expect(await world.history('poll/p-1')).toMatchObject([{ channel: 'reject', payload: { code: 'A7' } }]);
+  expect(await poll.payload()).toEqual({ args: { ...args, limit: 10, where: { id: 7 } } });
 });
 
 test('an Arabic page with a dark logo and a white brand colour is legible in every state', async () => {
@@ -83,7 +131,9 @@ test('an Arabic page with a dark logo and a white brand colour is legible in eve
       .evaluate((element, name) => getComputedStyle(element)[name], property);
 
   await page.goto(recipients[0].pageUrl);
-  await page.getByRole('button', { name: 'رفض' }).click();
+  await audit(page, 'طلب مصروفات');
+  await page.getByRole('button', { name: 'رفض…' }).click();
+  await page.getByRole('button', { name: 'رفض', exact: true }).click();
   await page.getByRole('alert').waitFor();
   await audit(page, 'طلب مصروفات');
   expect(await styleOf('main', 'direction')).toBe('rtl');
@@ -91,6 +141,7 @@ test('an Arabic page with a dark logo and a white brand colour is legible in eve
   await page.emulateMedia({ colorScheme: 'light' });
   expect(await styleOf('button', 'border')).toBe('1px solid rgb(133, 140, 155)');
 
+  await page.getByRole('link', { name: 'Choose another answer' }).click();
   await page.getByRole('button', { name: 'موافقة' }).click();
   await audit(page, 'Answer recorded');
   await world.request('PATCH', '/flows/poll/p-1', { invite: 'deputy', replaces: 'second' });

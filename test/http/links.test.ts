@@ -43,7 +43,7 @@ describe('loading a link', () => {
       for (const link of [links.accept, links.reject, `${links.accept}?note=yes&confirm=1`]) {
         const headers = { 'user-agent': agent };
         expect(await open(link, { method: 'HEAD', headers })).toMatchObject({ status: 200, text: '' });
-        expect((await open(link, { headers })).text).toContain('<form method="post">');
+        expect((await open(link, { headers })).text).toContain('<form method="post"');
       }
     }
 
@@ -58,7 +58,7 @@ describe('loading a link', () => {
 
     const { text, headers } = await open(links.reject);
 
-    expect(text).toMatch(/Ten seats.*January 7, \d{4} at 9:00:00\sAM UTC.*<button>Reject<\/button>/s);
+    expect(text).toMatch(/Ten seats.*January 7, \d{4} at 9:00:00\sAM UTC.*<button[^>]*>Reject<\/button>/s);
     expect(Object.fromEntries(headers)).toMatchObject({
       'cache-control': 'no-store',
       'referrer-policy': 'no-referrer',
@@ -95,7 +95,7 @@ describe('loading a link', () => {
 
     const { text, headers } = await open(link);
 
-    expect(text).toMatch(/lang="de".*Beispiel &#38; Co.*Kommen Sie\?.* MES?Z.*<button>Ja, gern/s);
+    expect(text).toMatch(/lang="de".*Beispiel &#38; Co.*Kommen Sie\?.* MES?Z.*<button[^>]*>Ja, gern/s);
     expect(text).toContain('background: #ffd400; color: #000');
     expect(headers.get('content-security-policy')).toContain('img-src https://example.com;');
     expect((await submit(link)).text).toContain('Danke für „Ja, gern“.');
@@ -194,7 +194,7 @@ describe('submitting a link', () => {
     const { status, text } = await submit(link, { note: '</textarea>too long' });
 
     expect(status).toBe(422);
-    expect(text).toMatch(/role="alert".*At most 5 characters.*&#60;\/textarea&#62;too long<\/textarea>/s);
+    expect(text).toMatch(/role="alert".*At most 5 characters.*&#60;\/textarea&#62;too long">/s);
     expect(await world.read('poll/p-1')).toMatchObject({ status: 'waiting' });
     expect(await submit(link, { note: 'ok' })).toMatchObject({ title: 'Answer recorded' });
   });

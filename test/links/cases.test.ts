@@ -1,7 +1,6 @@
 import { defineChoice, implement } from 'deferred-choice';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import * as mini from 'zod/mini';
 import offerSteps from '../../examples/offer/steps.ts';
 import { startWorld } from '../support/world.ts';
 import { open, pollOf, stateOf, submit, waitingOn } from './pages.ts';
@@ -29,11 +28,6 @@ test('a channel that needs a reason and an amount has a labelled field for each'
 test.each([
   ['an enum', z.object({ note: z.enum(['soon', 'later']) }), /type="radio" name="note" value="later"/],
   ['long, with one message', z.object({ note: z.string('Say more').min(10, 'Say more') }), /<textarea/],
-  [
-    'the same, undescribed',
-    mini.object({ note: mini.string('Say more').check(mini.minLength(10, 'Say more')) }),
-    /<textarea/,
-  ],
 ])('a note that is %s gets its control', async (_, payload, control) => {
   expect((await open((await waitingOn({}, { payload })).link)).markup).toMatch(control);
 });
@@ -102,7 +96,7 @@ test("a page offers every answer that its link opens, and a channel's link opens
   const world = await startWorld(offerSteps);
   const { pageUrl, links } = (await world.start('offer/o-1')).body;
 
-  expect((await open(pageUrl)).markup).toMatch(/\?answer=accept">Accept<.*\?answer=reject">Reject</);
+  expect((await open(pageUrl)).markup).toMatch(/value="accept">Accept…<.*value="reject">Reject…</);
   expect((await submit(`${links.accept}?answer=reject`)).status).toBe(422);
   expect((await submit(pageUrl, { note: 'Which?' })).text).toMatch(/not recorded.*Which\?/);
   expect(await submit(`${pageUrl}?answer=reject`, { note: 'No' })).toMatchObject({

@@ -7,7 +7,7 @@ import { IMPORTS, projectOf } from '../cdk/user-project.ts';
 import { startDev } from '../support/dev-process.ts';
 
 const ORIGIN = 'https://app.example.com';
-const UNFIT = /The channel "order" of "poll" requires "lines", which its link's form cannot ask for/;
+const UNFIT = /The channel "order" of "poll" has no control for "lines", so its form asks for JSON/;
 
 function unfitModules() {
   const root = projectOf({

@@ -6,6 +6,7 @@ import * as mini from 'zod/mini';
 import { formOf } from '../../lib/forms/form-of.ts';
 import { readNumber, writeNumber } from '../../lib/forms/number-text.ts';
 import { readForm, typedIn } from '../../lib/forms/read-form.ts';
+import { unfitForms } from '../../lib/links/unfit-forms.ts';
 import { open, pollOf, submit, waitingOn } from './pages.ts';
 
 const BERLIN = { language: 'de', timeZone: 'Europe/Berlin' };
@@ -13,7 +14,7 @@ const BERLIN = { language: 'de', timeZone: 'Europe/Berlin' };
 async function read(property, ...texts) {
   const schema = z.object({ x: property });
   const typed = typedIn(String(new URLSearchParams(texts.map((text) => ['x', text]))));
-  const { payload, faults } = await readForm(schema, (await formOf(schema)).fields, typed, BERLIN);
+  const { payload, faults } = await readForm(schema, formOf(schema), typed, BERLIN);
   return faults.get('x') ?? faults.get(undefined) ?? payload;
 }
 
@@ -39,28 +40,31 @@ test.each([
     { label: undefined, options: [{ value: 1, label: 'One' }, { value: 2 }] },
   ],
   [z.array(z.enum(['a', 'b'])), { control: 'any-of', required: false, empty: [] }],
-])('a property becomes a field (%#)', async (x, field) => {
-  expect(await formOf(z.object({ x }))).toMatchObject({ fields: [{ name: 'x', ...field }], lacking: [] });
+  [z.coerce.date(), { control: 'time' }],
+  [z.object({ y: z.int() }), { control: 'group', fields: [{ name: 'y', control: 'whole-number' }] }],
+  [z.array(z.string()).optional(), { control: 'json', required: false }],
+  [z.record(z.string(), z.int()), { control: 'json' }],
+  [z.json(), { control: 'json' }],
+  [z.unknown(), { control: 'json' }],
+])('a property becomes a field (%#)', (x, field) => {
+  expect(formOf(z.object({ x }))).toMatchObject([{ name: 'x', ...field }]);
+});
+
+test('no name is special, and no field is guessed', () => {
+  expect(formOf(z.looseObject({ note: z.string().max(80) }))).toMatchObject([{ control: 'text' }]);
+  expect(formOf(z.looseObject({ why: z.string() }))).toMatchObject([{ name: 'why' }]);
+  expect(formOf(mini.object({ note: mini.string() }))).toMatchObject([{ control: 'json', isWhole: true }]);
 });
 
 test.each([
   [
-    z.object({
-      lines: z.array(z.string()),
-      at: z.coerce.date(),
-      more: z.object({}).optional(),
-      why: z.string(),
-    }),
-    ['why'],
-    ['lines', 'at'],
+    z.object({ tags: z.array(z.string()).optional(), to: z.object({ at: z.date() }) }),
+    /"tags", "to.at".*prefill/,
   ],
-  [mini.object({ note: mini.optional(mini.string()), amount: mini.number() }), ['note'], ['amount']],
-  [z.record(z.string(), z.string()), ['note'], []],
-  [z.looseObject({ why: z.string().optional() }), ['why', 'note'], []],
-])('what no control can give is named (%#)', async (schema, names, lacking) => {
-  const form = await formOf(schema);
-
-  expect([form.fields.map(({ name }) => name), form.lacking]).toEqual([names, lacking]);
+  [mini.object({}), /cannot describe itself.*not 'zod\/mini'.*toStandardJsonSchema/],
+])('what has no control is named, with the fix (%#)', (payload, warning) => {
+  expect(unfitForms(pollOf({}, { payload }))).toEqual([expect.stringMatching(warning)]);
+  expect(unfitForms(pollOf({}, { payload, link: false }))).toEqual([]);
 });
 
 describe('a number', () => {
@@ -83,6 +87,11 @@ describe('a number', () => {
     ['\u200f40\n', 40],
     ['1234,567', 1234.567],
     ['40.', 40],
+    ['১২৫', 125],
+    ['๑๒๕', 125],
+    ['𝟙𝟚𝟝', 125],
+    ['1.234,-', 1234],
+    ["1'234.–", 1234],
   ])('%j is %d', (text, value) => {
     expect(readNumber(text, false, 'en')).toBe(value);
   });
@@ -99,6 +108,8 @@ describe('a number', () => {
     '0x10',
     '1e3',
     '-',
+    ',-',
+    '12-',
     '.',
     'Infinity',
     '12345678901234567',
@@ -139,6 +150,19 @@ test.each([
   [z.array(z.enum(['a', 'b'])), ['a', 'b'], { x: ['a', 'b'] }],
   [z.array(z.enum(['a', 'b'])).default(['a']), [], { x: [] }],
   [z.number().nullable(), [' '], { x: null }],
+  [z.number().nullable().default(15), [''], { x: null }],
+  [z.number().nullable().default(15), [], {}],
+  [z.number().default(15), [''], {}],
+  [z.enum(['a']).nullable().default('a'), [''], { x: null }],
+  [z.iso.datetime({ precision: 3 }), ['2027-07-01T09:00'], { x: '2027-07-01T07:00:00.000Z' }],
+  [z.coerce.date(), ['2027-07-01T09:00'], { x: '2027-07-01T07:00:00Z' }],
+  [z.e164(), ['0171'], { word: 'notValid' }],
+  [z.ipv4(), ['1'], { word: 'notValid' }],
+  [z.string().regex(/a/, 'Invalid coupon'), ['b'], { message: 'Invalid coupon' }],
+  [z.array(z.int()), ['[1, 2]'], { x: [1, 2] }],
+  [z.array(z.int()), ['[1, 2'], { word: 'notJson' }],
+  [z.array(z.int()), ['[1, "2"]'], { word: 'notValid', at: '1' }],
+  [z.unknown(), ['12345678901234567890'], { word: 'notValid' }],
   [z.number(), ['1', '2'], { word: 'notValid' }],
   [z.number().max(5), ['6'], { word: 'atMost', max: 5 }],
   [z.number().max(5, 'Zu viel'), ['6'], { message: 'Zu viel' }],

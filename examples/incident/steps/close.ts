@@ -5,7 +5,7 @@ import { type Incident, incidentOf, titleOf, updateIncident } from '../incidents
 import { tryPost } from '../services/slack.ts';
 import { mention, quote } from '../text.ts';
 import { addStatus, readTimeline } from '../timeline.ts';
-import { acknowledge, withNote } from './responder.ts';
+import { acknowledge, PASSED_ON, withNote } from './responder.ts';
 import { stopSlaClock } from './sla.ts';
 
 // The rest stay in the table, since a round's outputs hold 64 KiB.
@@ -26,6 +26,9 @@ export async function closeIncident(context: Context<'closeIncident'>): Promise<
   if (!(await flows.get(acknowledgement, asked))?.winner) await flows.cancel(acknowledgement, asked);
   const winner = (await flows.get(acknowledgement, asked))?.winner;
   if (winner?.channel === 'acknowledge') await acknowledge(flows, incident, winner);
+  // Both pages can resolve. If two people did at once, each was told that their note was recorded.
+  if (winner?.channel === 'resolve' && answer.eventId !== PASSED_ON)
+    await addStatus(incident, 'also-resolved', withNote('Also resolved', winner), winner.receivedAt);
   await stopSlaClock(flows, incident);
 
   const postmortem = await postmortemOf(incident, outcome);

@@ -11,6 +11,9 @@ type Answer = { readonly receivedAt: string; readonly payload: { readonly note?:
 // A hook holds up no branch, so these wait out a Slack outage: about five hours of attempts.
 export const PATIENT = { attempts: 30 } as const;
 
+/** The event id of a resolve that was given on the acknowledgement's page. */
+export const PASSED_ON = 'passed-on';
+
 export const withNote = (text: string, { payload: { note } }: Answer): string =>
   note ? `${text}: ${note}` : text;
 
@@ -27,10 +30,13 @@ export const acknowledgementSteps = implement(acknowledgement, {
     const incident = await acknowledge(flows, input, winner);
     await tryPost(key, incident, `${titleOf(incident)} is acknowledged.`);
   },
-  async passOnResolve({ input, winner, key, flows }): Promise<void> {
+  async passOnResolve({ input, winner, flows }): Promise<void> {
     const { resolutionFlowId } = await readIncident(input);
     if (!resolutionFlowId) throw new Error('The incident does not wait for its resolve yet.');
-    await flows.send(resolution, resolutionFlowId, 'resolve', { eventId: key, payload: winner.payload });
+    await flows.send(resolution, resolutionFlowId, 'resolve', {
+      eventId: PASSED_ON,
+      payload: winner.payload,
+    });
   },
 });
 

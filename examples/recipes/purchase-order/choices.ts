@@ -33,7 +33,14 @@ export default defineChoice({
     },
     { name: 'send-back', when: isWithApprover, payload: Reason, steps: [], link: true },
     { name: 'approve', when: isWithApprover, steps: ['orderIfLast'], outcome: 'approved', link: true },
-    { name: 'resubmit', when: isWithBuyer, payload: Amount, steps: [], link: true },
+    {
+      name: 'resubmit',
+      when: isWithBuyer,
+      payload: Amount,
+      prefill: ({ input }) => ({ eur: input.eur }),
+      steps: [],
+      link: true,
+    },
   ],
   timeout: { after: '1 week', steps: ['tellBuyer'], outcome: 'unanswered' },
   onInvited: 'ask',
@@ -45,5 +52,10 @@ export default defineChoice({
     const approvals = input.approvals + 1;
     return channel === 'approve' && approvals < input.approvers.length && { input: { ...input, approvals } };
   },
-  page: { title: 'Purchase order', show: { item: 'Item', eur: 'Amount', sentBackFor: 'Sent back because' } },
+  page: {
+    title: 'Purchase order',
+    order: ['approve', 'send-back', 'reject'],
+    weights: { approve: 'primary', resubmit: 'primary', reject: 'danger' },
+    show: { item: 'Item', eur: 'Amount', sentBackFor: 'Sent back because' },
+  },
 });

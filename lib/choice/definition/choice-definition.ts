@@ -61,6 +61,8 @@ export interface ChannelDefinition<Input = never> {
   readonly when?: Given<Armed<Input>, boolean>;
   /** @default only an empty payload */
   readonly payload?: StandardSchemaV1;
+  /** Gives the first values of its link's form, which whoever has the link can read. @default the schema's defaults */
+  readonly prefill?: Given<Armed<Input>, unknown>;
   readonly steps: readonly StepEntry[];
   /** @default the channel's name */
   readonly outcome?: string;

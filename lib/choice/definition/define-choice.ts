@@ -6,7 +6,7 @@ import type { Choice, ChoiceDefinition, StepEntry } from './choice-definition.ts
 import type { Checked } from './compile-errors.ts';
 import type { Read } from './inferred.ts';
 import { checkOutputs } from './outputs.ts';
-import { checkPage } from './page.ts';
+import { checkButtons, checkPage } from './page.ts';
 import { channelsOf, planOf } from './plan-of.ts';
 
 const OPTIONS: readonly (keyof ChoiceDefinition)[] = [
@@ -47,6 +47,10 @@ export function defineChoice<
     checkPage(definition.page);
     if (definition.onMissed !== undefined) checkName(definition.onMissed, 'the onMissed step');
     const channels = channelsOf(definition);
+    checkButtons(
+      definition.page ?? {},
+      channels.map((channel) => channel.name),
+    );
     const plan = planOf(definition, channels);
     checkRecipients(definition);
     checkOutputs(definition.outputs, entriesOf(definition));

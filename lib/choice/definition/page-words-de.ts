@@ -3,6 +3,7 @@ import type { Words } from './page-words.ts';
 export const GERMAN_WORDS: Words = {
   question: 'Sie antworten mit „{answer}“. Das gilt erst, wenn Sie bestätigen.',
   choose: 'Wählen Sie Ihre Antwort. Sie lässt sich danach nicht mehr ändern.',
+  otherAnswer: 'Eine andere Antwort wählen',
   deadline: 'Antwort bis',
   reference: 'Vorgang',
   return: 'Weiter',
@@ -13,7 +14,6 @@ export const GERMAN_WORDS: Words = {
   emptyGroup: '(keine Felder)',
   notShown: '(zu lang für diese Nachricht)',
 
-  note: 'Anmerkung',
   required: '(Pflichtfeld)',
   yes: 'Ja',
   no: 'Nein',
@@ -34,6 +34,7 @@ export const GERMAN_WORDS: Words = {
   notDate: 'Geben Sie ein Datum als Jahr-Monat-Tag ein, etwa 2027-01-31.',
   notTime: 'Geben Sie ein Datum und eine Uhrzeit ein, die es in dieser Zeitzone genau einmal gibt.',
   notEmail: 'Geben Sie genau eine E-Mail-Adresse ein, etwa name@example.com.',
+  notJson: 'Das ist kein gültiges JSON. Prüfen Sie Anführungszeichen, Kommas und Klammern.',
   notOption: 'Wählen Sie eine der Möglichkeiten.',
   unexpected:
     'Das Formular hat sich geändert, und nicht alle Ihre Angaben passen hinein. Prüfen Sie es und senden Sie es erneut.',

@@ -2,6 +2,7 @@
 export const DEFAULT_WORDS = {
   question: 'You are about to answer “{answer}”. It counts only once you confirm.',
   choose: 'Choose your answer. It cannot be changed afterwards.',
+  otherAnswer: 'Choose another answer',
   deadline: 'Answer by',
   reference: 'Reference',
   return: 'Continue',
@@ -13,7 +14,6 @@ export const DEFAULT_WORDS = {
   emptyGroup: '(no fields)',
   notShown: '(too long to show here)',
 
-  note: 'Note',
   required: '(required)',
   yes: 'Yes',
   no: 'No',
@@ -34,6 +34,7 @@ export const DEFAULT_WORDS = {
   notDate: 'Enter a date as year-month-day, such as 2027-01-31.',
   notTime: 'Enter a date and a time that occurs exactly once in this time zone.',
   notEmail: 'Enter one email address, such as name@example.com.',
+  notJson: 'This is not valid JSON. Check its quotes, commas and brackets.',
   notOption: 'Choose from the options.',
   unexpected: 'The form has changed, and has no place for some of what you sent. Check it and send it again.',
   unfit: 'This form cannot give what the answer needs. Please tell whoever sent you the link.',

@@ -11,7 +11,14 @@ export interface FieldWording {
   readonly options?: Readonly<Record<string, string>>;
   /** Whether a text gets a box of several lines. @default unless it has a format, or at most 200 characters */
   readonly multiline?: boolean;
+  /** How the fields of a nested object read. */
+  readonly fields?: Readonly<Record<string, string | FieldWording>>;
 }
+
+const WEIGHTS = ['primary', 'secondary', 'danger'] as const;
+
+/** How much an answer's button stands out. */
+export type Weight = (typeof WEIGHTS)[number];
 
 /** How a shown value reads. Of a list, it is how each item reads. */
 export interface ValueWording {
@@ -51,6 +58,10 @@ export interface PageDefinition {
   readonly show?: Readonly<Record<string, string | ShownField>>;
   /** What each channel's answer is called. @default the channel's name */
   readonly answers?: Readonly<Record<string, string>>;
+  /** The channels whose answers come first on the page. It has no bearing on their priority. @default as declared */
+  readonly order?: readonly string[];
+  /** By channel. One that is left out is `secondary`. @default every answer is `primary` */
+  readonly weights?: Readonly<Record<string, Weight>>;
   /** By a channel's name, `timeout` or `cancel`: its title, or more. @default the page's words */
   readonly outcomes?: Readonly<Record<string, string | OutcomeWording>>;
   /** By the name of a payload's field: its label, or more. @default what the schema says */
@@ -75,6 +86,8 @@ const OPTIONS: readonly (keyof PageDefinition)[] = [
   'title',
   'show',
   'answers',
+  'order',
+  'weights',
   'outcomes',
   'fields',
   'brand',
@@ -125,6 +138,20 @@ export function checkPage(page: PageDefinition | undefined): void {
   if (language || timeZone) new Intl.DateTimeFormat(language, { timeZone });
 }
 
+export function checkButtons(
+  { order = [], weights = {} }: PageDefinition,
+  channels: readonly string[],
+): void {
+  check(Array.isArray(order), "Give the page's order as a list of channels, such as ['approve', 'reject'].");
+  const stranger = order.find((name) => !channels.includes(name));
+  check(stranger === undefined, `The page's order names "${stranger}", which is no channel.`);
+  checkOptions(weights, channels, "the page's weights");
+  check(
+    Object.values(weights).every((weight) => WEIGHTS.includes(weight)),
+    `Each of the page's weights must be one of: ${WEIGHTS.join(', ')}.`,
+  );
+}
+
 function textsOfOutcome([name, outcome]: [string, string | OutcomeWording]): string[] {
   if (typeof outcome !== 'object') return [outcome];
   checkOptions(outcome, ['title', 'text', 'decider', 'others', 'counted'], `the page's outcome "${name}"`);
@@ -157,7 +184,8 @@ function textsOfShown([name, field]: [string, string | ShownField]): string[] {
 
 function textsOfField([name, field]: [string, string | FieldWording]): string[] {
   if (typeof field === 'string') return [field];
-  checkOptions(field, ['label', 'hint', 'options', 'multiline'], `the page's field "${name}"`);
+  checkOptions(field, ['label', 'hint', 'options', 'multiline', 'fields'], `the page's field "${name}"`);
   checkFlag(field.multiline, `multiline of the page's field "${name}"`);
-  return [field.label ?? '', field.hint ?? '', ...Object.values(field.options ?? {})];
+  const inner = Object.entries(field.fields ?? {}).flatMap(textsOfField);
+  return [field.label ?? '', field.hint ?? '', ...Object.values(field.options ?? {}), ...inner];
 }

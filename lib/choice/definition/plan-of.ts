@@ -97,6 +97,7 @@ function channelOf(channel: ChannelDefinition): Channel {
       'retired',
       'when',
       'payload',
+      'prefill',
       'steps',
       'outcome',
       'link',
@@ -112,6 +113,10 @@ function channelOf(channel: ChannelDefinition): Channel {
   check(
     channel.when === undefined || typeof channel.when === 'function',
     `Give the when of channel "${name}" as a function, such as ({ input }) => input.level > 0.`,
+  );
+  check(
+    channel.prefill === undefined || (typeof channel.prefill === 'function' && channel.payload),
+    `The prefill of channel "${name}" needs a payload, and is a function such as ({ input }) => ({ eur: input.eur }).`,
   );
   checkSchema(channel.payload, `channel "${name}"`);
   checkWebhook(channel.webhook, `channel "${name}"`);

@@ -1,10 +1,10 @@
 import type { Field } from '../../forms/field.ts';
-import { fieldOf } from '../../forms/field-of.ts';
+import { fieldsOf } from '../../forms/field-of.ts';
 import { alternativesOf, type JsonSchema, objectIn } from '../../forms/json-schema.ts';
 import { parseBody } from '../../input/body.ts';
 import type { Json } from '../../input/json.ts';
 import { isRefusal, Refusal } from '../../input/refusal.ts';
-import { type WordedField, worded } from '../../links/answers.ts';
+import { type WordedField, worded } from '../../links/worded-fields.ts';
 import { type Wording, wordingOf } from '../../links/wording.ts';
 
 /** It is named as the API names it in a refusal, such as `timeout` or `payload.note`. */
@@ -35,9 +35,10 @@ export function jsonField(name: string): FormField {
 export function schemaFields(whole: string, schema: JsonSchema): FormField[] | undefined {
   const root = objectIn(schema);
   if (!root) return undefined;
-  return Object.entries(root.properties ?? {}).map(([name, property]) => {
-    const field = fieldOf(name, property, root);
-    return { ...(field ? worded(field, WORDING) : notated(name, property, root)), name: `${whole}.${name}` };
+  return fieldsOf(root, { root, depth: 0 }).map((field) => {
+    const { name, control } = field;
+    const isNotated = control === 'json' || control === 'group';
+    return { ...(isNotated ? notated(name, root) : worded(field, WORDING)), name: `${whole}.${name}` };
   });
 }
 
@@ -52,8 +53,8 @@ export function decoded({ name, notation }: FormField, value: Json): Json {
   }
 }
 
-function notated(name: string, property: JsonSchema, root: JsonSchema): FormField {
-  const [first = {}, ...others] = alternativesOf(property, root);
+function notated(name: string, root: JsonSchema): FormField {
+  const [first = {}, ...others] = alternativesOf(root.properties?.[name] ?? {}, root);
   const isTexts = others.length === 0 && first.type === 'array' && first.items?.type === 'string';
   const notation = isTexts ? 'lines' : 'json';
   const isNeeded = root.required?.includes(name) === true;

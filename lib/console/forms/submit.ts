@@ -4,7 +4,7 @@ import { connect } from '../../client/connect.ts';
 import { readForm, typedIn } from '../../forms/read-form.ts';
 import type { JsonObject } from '../../input/json.ts';
 import { isRefusal, Refusal } from '../../input/refusal.ts';
-import { faultText } from '../../links/answers.ts';
+import { faultText } from '../../links/worded-fields.ts';
 import type { Notice } from '../notices.ts';
 import { redirect } from '../pages/layout.ts';
 import { troubleOf } from '../pages/trouble.ts';
@@ -47,7 +47,7 @@ export async function submitForm(site: Site, address: Address, body: string): Pr
     return formPage(form, { status: 422, typed, faults, notice: { tone: 'bad', title: 'Not sent', text } });
   }
   try {
-    return await carryOut(site, form, reading.payload);
+    return await carryOut(site, form, reading.values);
   } catch (error) {
     const { status, title, text, isUncertain } = troubleOf(error);
     const field = error instanceof ApiError || isRefusal(error) ? error.field : undefined;

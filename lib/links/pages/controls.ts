@@ -1,20 +1,27 @@
-import { defaultTexts } from '../../forms/field-text.ts';
-import type { Typed } from '../../forms/read-form.ts';
+import { byControlName, mayBeSkipped } from '../../forms/field.ts';
+import { textsOf } from '../../forms/first-texts.ts';
+import { type Typed, wasOnPage } from '../../forms/read-form.ts';
 import { type Content, type Html, html } from '../../http/html.ts';
-import type { WordedField } from '../answers.ts';
+import type { WordedField } from '../worded-fields.ts';
 import type { Wording } from '../wording.ts';
 
 /** A form that was sent and not recorded. */
 export interface Draft {
-  readonly channel?: string;
   readonly typed: Typed;
-  /** By the name of a field. */
+  /** By the name of a control. */
   readonly faults: ReadonlyMap<string | undefined, string>;
-  /** Why, where no one field is at fault. */
-  readonly cause?: string;
+}
+
+interface Sheet {
+  readonly wording: Wording;
+  readonly draft?: Draft;
+  /** The name of the control that gets the focus. */
+  readonly firstAtFault?: string;
 }
 
 const MAX_RADIOS = 7;
+const MIN_ROWS = 3;
+const MAX_ROWS = 30;
 
 export function fieldsMarkup(
   fields: readonly WordedField[],
@@ -22,30 +29,49 @@ export function fieldsMarkup(
   wording: Wording,
   draft?: Draft,
 ): Content {
-  const firstAtFault = fields.find(({ name }) => draft?.faults.has(name));
-  return fields.map((field, index) => {
-    const { name, label, hint, required, control, options } = field;
-    const id = `${formId}-${index}`;
-    const texts = draft ? (draft.typed.get(name) ?? []) : defaultTexts(field, wording);
-    const fault = draft?.faults.get(name);
-    const caption = html`${label}${required && html` <small>${wording.words.required}</small>`}`;
-    const notes = html`${hint && html`<p class="hint" id="${id}-hint">${hint}</p>`}${fault && html`<p class="fault" id="${id}-fault">${fault}</p>`}`;
-    const noteIds = [hint && `${id}-hint`, fault && `${id}-fault`].filter(Boolean).join(' ');
-    const described = noteIds && html` aria-describedby="${noteIds}"`;
-    const focus = field === firstAtFault && html` autofocus`;
+  const firstAtFault = [...byControlName(fields).keys()].find((name) => draft?.faults.has(name));
+  const sheet = { wording, draft, firstAtFault };
+  return fields.map((field, index) => fieldMarkup(field, `${formId}-${index}`, sheet));
+}
 
-    if (options && (control === 'any-of' || options.length <= MAX_RADIOS)) {
-      const type = control === 'any-of' ? 'checkbox' : 'radio';
-      const boxes = choicesOf(field, texts, wording).map(
-        ({ value, label, isChosen }, position) =>
-          html`<label class="option"><input type="${type}" name="${name}" value="${value}"${isChosen && html` checked`}${position === 0 && focus}>${label}</label>`,
-      );
-      return html`<fieldset class="field"${described}><legend>${caption}</legend>${notes}${boxes}</fieldset>\n`;
-    }
-    // With `required`, the browser would tell the fault in its own words.
-    const attributes = html`id="${id}" name="${name}"${required && html` aria-required="true"`}${described}${fault && html` aria-invalid="true"`}${focus}`;
-    return html`<div class="field"><label for="${id}">${caption}</label>${notes}${box(field, attributes, texts, wording)}</div>\n`;
-  });
+/** The field has the whole name of its control. */
+function fieldMarkup(field: WordedField, id: string, sheet: Sheet): Html {
+  const { wording, draft, firstAtFault } = sheet;
+  const { name, label, hint, required, control, options, fields } = field;
+  const texts =
+    draft && wasOnPage(field, name, draft.typed)
+      ? (draft.typed.get(name) ?? [])
+      : textsOf(field, field.initial, wording);
+  const fault = draft?.faults.get(name);
+  const caption = html`${label}${required && !fields && html` <small>${wording.words.required}</small>`}`;
+  const notes = html`${hint && html`<p class="hint" id="${id}-hint">${hint}</p>`}${fault && html`<p class="fault" id="${id}-fault">${fault}</p>`}`;
+  const noteIds = [hint && `${id}-hint`, fault && `${id}-fault`].filter(Boolean).join(' ');
+  const described = noteIds && html` aria-describedby="${noteIds}"`;
+  const focus = name === firstAtFault && html` autofocus`;
+
+  if (fields) {
+    const inner = fields.map((each, index) => {
+      const placed = { ...each, name: `${name}.${each.name}` };
+      return fieldMarkup(mayBeSkipped(field) ? skippable(placed) : placed, `${id}-${index}`, sheet);
+    });
+    return html`<fieldset class="field group"${described}${focus && html` tabindex="-1"${focus}`}><legend>${caption}</legend>${notes}${inner}</fieldset>\n`;
+  }
+  if (options && (control === 'any-of' || options.length <= MAX_RADIOS)) {
+    const type = control === 'any-of' ? 'checkbox' : 'radio';
+    const boxes = choicesOf(field, texts, wording).map(
+      ({ value, label, isChosen }, position) =>
+        html`<label class="option"><input type="${type}" name="${name}" value="${value}"${isChosen && html` checked`}${position === 0 && focus}>${label}</label>`,
+    );
+    return html`<fieldset class="field"${described}><legend>${caption}</legend>${notes}${boxes}</fieldset>\n`;
+  }
+  // With `required`, the browser would tell the fault in its own words.
+  const attributes = html`id="${id}" name="${name}"${required && html` aria-required="true"`}${described}${fault && html` aria-invalid="true"`}${focus}`;
+  return html`<div class="field"><label for="${id}">${caption}</label>${notes}${box(field, attributes, texts, wording)}</div>\n`;
+}
+
+/** In a group that may be left empty, so may every control. */
+function skippable(field: WordedField): WordedField {
+  return { ...field, required: false, default: undefined };
 }
 
 /** Neither `maxlength` nor a number input is used: a browser silently cuts the text of one and drops a comma in the other. */
@@ -58,12 +84,20 @@ function box(field: WordedField, attributes: Html, texts: readonly string[], wor
     );
     return html`<select ${attributes}>${field.required && html`<option value=""></option>`}${items}</select>`;
   }
-  // An emptied box gives the default, so it goes on showing it.
-  const [fallback] = defaultTexts(field, wording);
+  // Where an emptied box gives the default, it goes on showing it.
+  const [fallback] = field.empty === undefined ? textsOf(field, field.default, wording) : [];
   const common = html`${attributes}${fallback && html` placeholder="${fallback}"`}`;
-  // A browser drops one line break at the start of a textarea, so it is given one to drop.
-  if (control === 'long-text')
-    return html`<textarea ${common} rows="3" dir="auto">\n${texts.join('\n')}</textarea>`;
+  if (control === 'long-text' || control === 'json') {
+    const text = texts.join('\n');
+    const rows = Math.min(Math.max(text.split('\n').length, MIN_ROWS), MAX_ROWS);
+    // A phone would curl the quotes of JSON, and correct its words.
+    const manner =
+      control === 'json'
+        ? html`class="json" dir="ltr" spellcheck="false" autocapitalize="off"`
+        : html`dir="auto"`;
+    // A browser drops one line break at the start of a textarea, so it is given one to drop.
+    return html`<textarea ${common} rows="${rows}" ${manner}>\n${text}</textarea>`;
+  }
   const type =
     control === 'time' ? 'datetime-local' : control === 'date' || control === 'email' ? control : 'text';
   // A phone's number pad has no minus.
@@ -73,17 +107,17 @@ function box(field: WordedField, attributes: Html, texts: readonly string[], wor
 }
 
 function choicesOf(
-  { control, required, default: fallback, options = [] }: WordedField,
+  { control, required, default: fallback, empty, options = [] }: WordedField,
   texts: readonly string[],
   { words }: Wording,
 ): { value: string; label: string; isChosen: boolean }[] {
   const choices = options.map(({ value, label }) => ({
     value: String(value),
     label,
-    isChosen: texts.includes(String(value).trim()),
+    isChosen: texts.some((text) => text.trim() === String(value).trim()),
   }));
   // A radio button cannot be cleared.
-  const mayBeEmpty = control === 'one-of' && !required && (fallback ?? null) === null;
+  const mayBeEmpty = control === 'one-of' && !required && (empty !== undefined || fallback === undefined);
   return mayBeEmpty
     ? [{ value: '', label: words.noValue, isChosen: texts.length === 0 }, ...choices]
     : choices;

@@ -1,18 +1,31 @@
-import type { Typed } from '../../forms/read-form.ts';
+import { byControlName } from '../../forms/field.ts';
 import { type Content, html } from '../../http/html.ts';
 import type { HttpResponse } from '../../http/response.ts';
-import { labelOf } from '../answers.ts';
 import type { LinkView } from '../link-view.ts';
-import { textRow } from '../shown.ts';
+import { type Row, textRow } from '../shown.ts';
 import { rowList } from '../shown-markup.ts';
+import { typedRows, type WordedField } from '../worded-fields.ts';
 import type { Wording } from '../wording.ts';
-import { answerForms } from './answer-forms.ts';
+import { answerButtons, answerForm } from './answer-forms.ts';
 import type { Draft } from './controls.ts';
 import { layout } from './layout.ts';
 
-const MAX_FIELDS_RETURNED = 100;
+/** An answer that was sent and not recorded. */
+export interface Setback extends Draft {
+  /** Of the form that sent it. */
+  readonly fields: readonly WordedField[];
+  /** Why, where no one field is at fault. */
+  readonly cause?: string;
+}
 
-export function linkPage(wording: Wording, status: number, view: LinkView, draft?: Draft): HttpResponse {
+/** Rule 12: a page has the fields of one answer at most, so no text can be typed for one answer and sent with another. */
+export function linkPage(
+  wording: Wording,
+  status: number,
+  view: LinkView,
+  channel?: string,
+  setback?: Setback,
+): HttpResponse {
   const { words } = wording;
   const { state, heading, messages, details, reference, response, answers, returnUrl } = view;
   const isOpen = state === 'open';
@@ -21,17 +34,19 @@ export function linkPage(wording: Wording, status: number, view: LinkView, draft
     ...(reference ? [textRow(words.reference, reference)] : []),
     ...(isOpen ? [textRow(words.deadline, wording.time(Date.parse(view.deadline)))] : []),
   ];
-  const refilled = answers.find(({ channel }) => channel === draft?.channel)?.fields ?? [];
-  const unplaced = [...(draft?.typed ?? [])].filter(
-    ([name]) => !refilled.some((field) => field.name === name),
+  const picked = answers.length === 1 ? answers[0] : answers.find((answer) => answer.channel === channel);
+  const draft = picked && picked.channel === channel ? setback : undefined;
+  const refilled = byControlName(draft?.fields ?? []);
+  const unplaced = new Map(
+    [...(setback?.typed ?? [])].filter(([name]) => !refilled.has(name) || refilled.get(name)?.fields),
   );
   const given = response?.details ?? [];
-  const content = html`${draft && html`<p role="alert"><strong>${view.alert}</strong> ${isOpen && draft.cause}</p>`}
+  const content = html`${setback && html`<p role="alert"><strong>${view.alert}</strong> ${isOpen && setback.cause}</p>`}
 ${messages.map((message) => html`<p>${message}</p>`)}
 ${rowList(facts)}
 ${given.length > 0 && html`<section><h2>${response?.label}</h2>${rowList(given)}</section>`}
-${answerForms(answers, wording, draft)}
-${sentBack(new Map(unplaced), wording)}
+${sentBack(typedRows(unplaced, setback?.fields ?? [], wording), wording)}
+${picked ? answerForm(picked, answers.length > 1, wording, draft) : answerButtons(answers)}
 ${!isOpen && returnUrl && html`<p><a href="${returnUrl}">${words.return}</a></p>`}`;
   return layout(wording, status, heading, content);
 }
@@ -39,11 +54,11 @@ ${!isOpen && returnUrl && html`<p><a href="${returnUrl}">${words.return}</a></p>
 export function troublePage(
   wording: Wording,
   trouble: 'invalid' | 'replaced' | 'unavailable',
-  typed: Typed = new Map(),
+  sent: readonly Row[],
 ): HttpResponse {
   const { words } = wording;
   // Anyone can post to a link that is not valid, and must not get their text shown under the brand.
-  const content = html`<p>${words[trouble]}</p>${trouble !== 'invalid' && sentBack(typed, wording)}`;
+  const content = html`<p>${words[trouble]}</p>${trouble !== 'invalid' && sentBack(sent, wording)}`;
   return layout(wording, trouble === 'unavailable' ? 503 : 404, words[`${trouble}Title`], content);
 }
 
@@ -54,9 +69,6 @@ export function oversizedPage(wording: Wording): HttpResponse {
 }
 
 /** Text that no control on this page holds, for the person to copy. */
-function sentBack(typed: Typed, wording: Wording): Content {
-  const rows = [...typed]
-    .slice(0, MAX_FIELDS_RETURNED)
-    .map(([name, texts]) => textRow(labelOf({ name }, wording), texts.join('\n')));
+function sentBack(rows: readonly Row[], wording: Wording): Content {
   return rows.length > 0 && html`<section><h2>${wording.words.sent}</h2>${rowList(rows)}</section>`;
 }

@@ -30,9 +30,17 @@ section { margin-top: 1.25rem; padding-top: 1.25rem; border-top: 1px solid var(-
 .option input { flex: none; width: 1.5rem; height: 1.5rem; margin: 0 }
 .field > :is(input, textarea, select) { display: block; width: 100%; margin-top: .25rem; padding: .6rem; border: 1px solid var(--line); border-radius: .5rem; background: var(--card); color: inherit; font: inherit }
 .field > [aria-invalid] { border: 2px solid var(--bad) }
-textarea { resize: vertical }
+textarea { resize: vertical; field-sizing: content; min-height: 5.75rem }
+.field > .json { font-family: ui-monospace, monospace; font-size: 1rem }
+.group > .field { margin: 0; padding-block: .5rem; padding-inline-start: .75rem; border-inline-start: 2px solid var(--line) }
+.group > fieldset > legend { float: inline-start; width: 100% }
+.group > fieldset > legend + * { clear: both }
 button { width: 100%; padding: .8rem; border: 1px solid var(--line); border-radius: .5rem; background: ${color}; color: ${ink}; font: inherit; font-weight: 600; cursor: pointer }
-button:not([hidden]) + button { margin-top: .75rem }
+button.secondary { background: var(--card); color: inherit }
+button.danger { border-color: var(--bad); background: var(--card); color: var(--bad) }
+button + button { margin-top: .75rem }
+.answers { margin-top: 1.5rem }
+.other { margin: 1rem 0 0; text-align: center }
 :focus-visible { outline: 3px solid var(--text); outline-offset: 2px }
 [role=alert], .fault { color: var(--bad) }
 .fault { font-weight: 600 }

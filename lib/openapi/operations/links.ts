@@ -1,13 +1,16 @@
 import type { ChannelDefinition } from '../../choice/definition/choice-definition.ts';
 import { EVERY_ANSWER } from '../../choice/views/links.ts';
 import { anyOf, enumOf, TEXT } from '../schema.ts';
-import { linkViewSchema, shownSchema } from '../schemas/link-view.ts';
+import { fieldSchema, linkViewSchema, shownSchema } from '../schemas/link-view.ts';
 import { payloadOf, type Scope } from '../schemas/users.ts';
 import { json, problems, raceAnswers } from './answers.ts';
 import { type Answer, type Describe, type Operation, perChoice, query } from './operation.ts';
 
-export const showLink: Describe = perLink((scope) => ({
+export const showLink: Describe = perLink((scope, channels) => ({
   summary: "Show a link's page, or with Accept: application/json what it holds",
+  parameters: [
+    query('answer', enumOf(channels.map(({ name }) => name)), 'The answer whose form the page opens.'),
+  ],
   answers: shown(scope),
 }));
 
@@ -45,7 +48,10 @@ function perLink(describe: (scope: Scope, channels: readonly ChannelDefinition[]
 function shown({ components }: Scope): Answer[] {
   const view = components.add(
     ['link', 'view'],
-    linkViewSchema(components.add(['shown', 'value'], shownSchema)),
+    linkViewSchema(
+      components.add(['shown', 'value'], shownSchema),
+      components.add(['form', 'field'], fieldSchema),
+    ),
   );
   return [
     json(200, 'What the link shows.', view),

@@ -22,36 +22,44 @@ type OwnResponse = NonNullable<LinkView['response']>;
 
 const LIMIT = optional(NUMBER);
 
-const FIELD = objectOf<Answer['fields'][number]>({
-  name: TEXT,
-  control: unionOf<Control>({
-    text: true,
-    'long-text': true,
-    email: true,
-    number: true,
-    'whole-number': true,
-    date: true,
-    time: true,
-    'one-of': true,
-    'any-of': true,
-  }),
-  label: TEXT,
-  hint: optional(TEXT),
-  required: BOOLEAN,
-  default: optional(ANY),
-  empty: optional(ANY),
-  options: optional(
-    listOf(objectOf<Required<Option>>({ value: { type: ['string', 'number', 'boolean'] }, label: TEXT })),
-  ),
-  limits: objectOf<Limits>({
-    atLeast: LIMIT,
-    above: LIMIT,
-    atMost: LIMIT,
-    below: LIMIT,
-    minLength: LIMIT,
-    maxLength: LIMIT,
-  }),
-});
+export function fieldSchema(field: Schema): Schema {
+  return objectOf<Answer['fields'][number]>({
+    name: TEXT,
+    control: unionOf<Control>({
+      text: true,
+      'long-text': true,
+      email: true,
+      number: true,
+      'whole-number': true,
+      date: true,
+      time: true,
+      'one-of': true,
+      'any-of': true,
+      group: true,
+      json: true,
+    }),
+    label: TEXT,
+    hint: optional(TEXT),
+    required: BOOLEAN,
+    default: optional(ANY),
+    initial: optional(ANY),
+    empty: optional(ANY),
+    options: optional(
+      listOf(objectOf<Required<Option>>({ value: { type: ['string', 'number', 'boolean'] }, label: TEXT })),
+    ),
+    limits: objectOf<Limits>({
+      atLeast: LIMIT,
+      above: LIMIT,
+      atMost: LIMIT,
+      below: LIMIT,
+      minLength: LIMIT,
+      maxLength: LIMIT,
+    }),
+    decimals: optional(NUMBER),
+    fields: optional(listOf(field)),
+    isWhole: optional(BOOLEAN),
+  });
+}
 
 export function shownSchema(shown: Schema): Schema {
   return anyOf(
@@ -61,7 +69,7 @@ export function shownSchema(shown: Schema): Schema {
   );
 }
 
-export function linkViewSchema(shown: Schema): Schema {
+export function linkViewSchema(shown: Schema, field: Schema): Schema {
   const rows = listOf(objectOf<Row>({ label: TEXT, text: TEXT, value: shown }));
   return objectOf<LinkView>({
     state: unionOf<LinkView['state']>({
@@ -88,7 +96,14 @@ export function linkViewSchema(shown: Schema): Schema {
         details: rows,
       }),
     ),
-    answers: listOf(objectOf<Answer>({ channel: TEXT, label: TEXT, fields: listOf(FIELD) })),
+    answers: listOf(
+      objectOf<Answer>({
+        channel: TEXT,
+        label: TEXT,
+        weight: unionOf<Answer['weight']>({ primary: true, secondary: true, danger: true }),
+        fields: listOf(field),
+      }),
+    ),
     language: TEXT,
     direction: unionOf<LinkView['direction']>({ ltr: true, rtl: true }),
     timeZone: TEXT,

@@ -1,0 +1,111 @@
+import type { FieldWording, ValueWording } from '../choice/definition/page.ts';
+import { byControlName, type Fault, type Field, type Option } from '../forms/field.ts';
+import { canShow } from '../forms/first-texts.ts';
+import type { Typed } from '../forms/read-form.ts';
+import { isObject, type Json } from '../input/json.ts';
+import { asPhrase } from './formats.ts';
+import { type Row, textRow } from './shown.ts';
+import { own, type Wording } from './wording.ts';
+
+const MAX_FIELDS_RETURNED = 100;
+
+export interface WordedField extends Field {
+  readonly label: string;
+  readonly options?: readonly Required<Option>[];
+  readonly fields?: readonly WordedField[];
+}
+
+/** The page's own words for a field come before its schema's. */
+export function worded(
+  field: Field,
+  wording: Wording,
+  given: FieldWording['fields'] = wording.fields,
+): WordedField {
+  const { name, control, initial } = field;
+  const {
+    label = field.label ?? asPhrase(name),
+    hint = field.hint,
+    options,
+    multiline,
+    fields = {},
+  } = wordsFor(name, given);
+  const limits = Object.entries(field.limits).map(([word, bound]) =>
+    bound === undefined
+      ? ''
+      : faultText({ word: word as keyof Field['limits'], min: bound, max: bound }, wording),
+  );
+  const asked = { ...field, control: multiline ? 'long-text' : 'text' } as const;
+  const isResized = multiline !== undefined && control.endsWith('text') && canShow(asked, initial ?? '');
+  const notation = control === 'json' && !field.isWhole && 'JSON';
+  return {
+    ...(isResized ? asked : field),
+    label,
+    hint:
+      [hint, ...limits, control === 'time' && zoneName(wording), notation].filter(Boolean).join(' ') ||
+      undefined,
+    options: field.options?.map(({ value, label }) => ({
+      value,
+      label: own(options, String(value)) ?? label ?? wording.value(value),
+    })),
+    fields: field.fields?.map((inner) => worded(inner, wording, fields)),
+  };
+}
+
+function wordsFor(name: string, fields: FieldWording['fields']): FieldWording {
+  const given = own(fields, name) ?? {};
+  return typeof given === 'string' ? { label: given } : given;
+}
+
+/** A zone's id, such as `Europe/Vienna`, is English. */
+function zoneName({ language, timeZone }: Wording): string | undefined {
+  if (timeZone === 'UTC') return timeZone;
+  const parts = new Intl.DateTimeFormat(language, { timeZone, timeZoneName: 'longGeneric' }).formatToParts();
+  return parts.find(({ type }) => type === 'timeZoneName')?.value;
+}
+
+export function faultText(fault: Fault, wording: Wording): string {
+  const text =
+    'message' in fault
+      ? fault.message
+      : wording.say(fault.word, { min: wording.value(fault.min), max: wording.value(fault.max) });
+  return fault.at ? `${fault.at}: ${text}` : text;
+}
+
+/** What a payload says, under its fields' labels. */
+export function rowsOf(fields: readonly WordedField[], payload: Json, wording: Wording): Row[] {
+  return givenIn(fields, payload).map(([field, value]) =>
+    wording.row(field.label, value, howToShow(field, value)),
+  );
+}
+
+function givenIn(fields: readonly WordedField[], object: Json): [WordedField, Json][] {
+  return fields.flatMap((field): [WordedField, Json][] => {
+    const given = field.isWhole ? object : isObject(object) ? own(object, field.name) : undefined;
+    const value = given === undefined ? field.default : given;
+    return value === undefined ? [] : [[field, value]];
+  });
+}
+
+function howToShow({ control, options, fields = [] }: WordedField, value: Json): ValueWording {
+  if (control === 'json') return { format: 'json' };
+  const inner = givenIn(fields, value).map(([field, part]) => [
+    field.name,
+    { label: field.label, ...howToShow(field, part) },
+  ]);
+  return {
+    options: options && Object.fromEntries(options.map((option) => [option.value, option.label])),
+    fields: Object.fromEntries(inner),
+  };
+}
+
+/** What a form sent and was not recorded, in the words of that form, for the person to copy. */
+export function typedRows(typed: Typed, fields: readonly WordedField[], wording: Wording): Row[] {
+  const controls = byControlName(fields);
+  const filled = [...typed].filter(([, texts]) => texts.length > 0);
+  return filled.slice(0, MAX_FIELDS_RETURNED).map(([name, texts]) => {
+    const { label = wordsFor(name, wording.fields).label ?? asPhrase(name), options = [] } =
+      controls.get(name) ?? {};
+    const inWords = texts.map((text) => options.find(({ value }) => String(value) === text)?.label ?? text);
+    return textRow(label, inWords.join('\n'));
+  });
+}
