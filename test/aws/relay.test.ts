@@ -117,8 +117,8 @@ test('each decision and each close is published to the bus', async () => {
   expect(
     world.aws.publishedEvents(BUS).map((event) => [event.source, event['detail-type'], event.detail]),
   ).toEqual([
-    ['deferred-choice', 'Round Decided', { ...about, status: 'running', outcome: null }],
-    ['deferred-choice', 'Round Closed', { ...about, status: 'completed', outcome: 'accepted' }],
+    ['deferred-choice', 'Round Decided', { ...about, status: 'running', outcome: null, final: false }],
+    ['deferred-choice', 'Round Closed', { ...about, status: 'completed', outcome: 'accepted', final: true }],
   ]);
 });
 
