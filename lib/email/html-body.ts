@@ -37,8 +37,8 @@ export function htmlBody({ title, sentence, rows, link, brand, language, directi
 <table class="page" role="presentation" lang="${language}" dir="${direction}" align="center" width="100%" cellpadding="0" cellspacing="0" style="max-width:512px;table-layout:fixed;overflow-wrap:break-word;color:#191d26">
 ${masthead(brand)}
 <tr><td class="card" style="${FONT};padding:24px 20px;background:#ffffff;border-top:5px solid ${brand.color};border-radius:12px">
-<h1 style="margin:0 0 8px;font-size:26px;line-height:1.2">${title}</h1>
-<p style="margin:0">${sentence}</p>
+<h1 style="margin:0 0 8px;font-size:24px;line-height:1.2;hyphens:auto">${title}</h1>
+<p style="margin:0"><span dir="auto">${sentence}</span></p>
 ${rows.map((entry) => row(entry))}
 ${link && button(link, brand)}
 </td></tr>
@@ -72,7 +72,7 @@ function valueMarkup(value: Shown): Html {
     case 'absent':
       return html`<div class="soft" style="${SOFT}"><i>${value.text}</i></div>`;
     case 'json':
-      return html`<pre dir="ltr" style="margin:4px 0 0;padding:8px;background:#f3f4f7;font-size:14px;white-space:pre-wrap">${value.text}</pre>`;
+      return html`<pre dir="ltr" style="margin:4px 0 0;padding:8px;background:#f3f4f7;font-size:14px;white-space:pre-wrap;word-break:break-all">${value.text}</pre>`;
     case 'list':
       return html`<ol style="margin-top:0;margin-bottom:0;padding-inline-start:2em">${value.items.map((item) => html`<li>${valueMarkup(item)}</li>`)}</ol>`;
     case 'group':

@@ -12,7 +12,7 @@ dd dl { margin: .25rem 0; padding-inline-start: .625rem; border-inline-start: 2p
 dd dt { margin-top: .25rem }
 dd ol { margin: 0; padding-inline-start: 2em }
 dd li > dl { margin-bottom: .75rem }
-dd pre { margin: .25rem 0 0; padding: .5rem; border-radius: .375rem; background: var(--page); font-size: .875rem; white-space: pre-wrap }`;
+dd pre { margin: .25rem 0 0; padding: .5rem; border-radius: .375rem; background: var(--page); font-size: .875rem; white-space: pre-wrap; word-break: break-all }`;
 
 export function rowList(entries: readonly Entry[]): Content {
   const items = entries.map(({ label, value }) => html`<dt>${label}</dt><dd>${valueMarkup(value)}</dd>`);
