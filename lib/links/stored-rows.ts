@@ -2,7 +2,7 @@ import type { Choice } from '../choice/definition/choice-definition.ts';
 import { deployedChannel } from '../choice/definition/deployed.ts';
 import { formOf } from '../forms/form-of.ts';
 import { fingerprint } from '../input/digest.ts';
-import { isObject, type Json } from '../input/json.ts';
+import type { Json } from '../input/json.ts';
 import { orRefusal } from '../input/refusal.ts';
 import { validate } from '../input/validate.ts';
 import type { Row } from './shown.ts';
@@ -15,7 +15,7 @@ export async function storedRows(
   { channel, payload }: { readonly channel: string; readonly payload?: Json },
   wording: Wording,
 ): Promise<Row[]> {
-  if (!isObject(payload)) return [];
+  if (payload === undefined) return [];
   const schema = deployedChannel(choice, channel)?.payload;
   const again = await orRefusal(() => validate(schema, payload, 'payload'));
   if (again instanceof Error || fingerprint(again) !== fingerprint(payload)) return [];
