@@ -14,9 +14,11 @@ export async function webhook(request: HttpRequest): Promise<HttpResponse> {
 export async function routedWebhook(request: HttpRequest): Promise<HttpResponse> {
   const { engine, webhooks, parameters, headers, body, receivedAtMs } = request;
   const endpoint = parameters.choice ?? '';
+  const delivery = { headers, body, receivedAtMs };
+  const own = await webhooks?.takeOwn?.(engine, endpoint, delivery);
   const answer =
-    webhooks && (await routeWebhook(engine, webhooks, endpoint, { headers, body, receivedAtMs }));
-  if (answer) return acknowledge(answer);
+    webhooks && own !== 'taken' ? await routeWebhook(engine, webhooks, endpoint, delivery) : undefined;
+  if (answer || own) return acknowledge(answer ?? {});
   return problem(401, 'The signature does not match a secret that is set for a webhook at this endpoint.');
 }
 

@@ -20,7 +20,7 @@ export const VARIABLES = {
   eventBus: 'DEFERRED_CHOICE_EVENT_BUS',
   /** JSON: what `email()` needs for its bounces to come back. */
   mail: 'DEFERRED_CHOICE_MAIL',
-  /** JSON: the ARN of each webhook secret, by name. */
+  /** JSON: the ARN of each secret that the function may read, by name. */
   secrets: 'DEFERRED_CHOICE_SECRETS',
 } as const;
 

@@ -7,6 +7,7 @@ import type { UserModules } from './bundling/check-steps.ts';
 import type { BundlingOptions } from './bundling/options.ts';
 import { OWN_ROOT, ownModule } from './bundling/own-files.ts';
 import { runJob } from './bundling/run-job.ts';
+import type { Integrations } from './secrets.ts';
 
 export function userModule(prop: keyof UserModules, path: string): string {
   if (!path) throw new Error(`${prop} must be the path of a module.`);
@@ -17,28 +18,41 @@ export function userModule(prop: keyof UserModules, path: string): string {
   return absolute;
 }
 
-function entryOf(name: BundleName, modules: UserModules, hasSecrets: boolean): string {
+interface Export {
+  readonly name: string;
+  readonly from: string;
+}
+
+function entryOf(
+  name: BundleName,
+  modules: UserModules,
+  { hasWebhooks, takesClicks, hasSlack }: Integrations,
+): string {
   const handler = (argument: string): string => `
     import { createHandler } from ${ownModule(`lib/functions/${name}`)};
     export const handler = createHandler(${argument});`;
-  const handlerOn = (module: string, load: string, from: string, rest: string = ''): string => `
+  // A function loads the clients of webhooks and of Slack only where they are used, for the sake of its cold start.
+  const handlerOn = (module: string, load: string, from: string, ports?: Export): string => `
     import exported from ${JSON.stringify(module)};
     import { ${load} } from ${ownModule(from)};
-    ${handler(`${load}(exported)${rest}`)}`;
-  const handlerOnChoices = (rest?: string): string =>
-    handlerOn(modules.choices, 'catalogOf', 'lib/choice/definition/catalog', rest);
+    ${ports ? `import { ${ports.name} } from ${ownModule(ports.from)};` : ''}
+    ${handler(`${load}(exported)${ports ? `, undefined, ${ports.name}` : ''}`)}`;
+  const handlerOnChoices = (ports?: Export): string =>
+    handlerOn(modules.choices, 'catalogOf', 'lib/choice/definition/catalog', ports);
 
   switch (name) {
     case 'api':
-      // Only a deployment with secrets pays for the webhooks' clients in the API's cold start.
-      if (!hasSecrets) return handlerOnChoices();
-      return `import { webhookPorts } from ${ownModule('lib/aws/webhook-ports')};
-      ${handlerOnChoices(', undefined, webhookPorts')}`;
+      if (takesClicks) return handlerOnChoices({ name: 'portsWithSlack', from: 'lib/slack/api-ports' });
+      return handlerOnChoices(
+        hasWebhooks ? { name: 'webhookPorts', from: 'lib/aws/webhook-ports' } : undefined,
+      );
     case 'events':
     case 'timers':
       return handlerOnChoices();
-    case 'steps':
-      return handlerOn(modules.steps, 'implementationsOf', 'lib/choice/implementation/implement');
+    case 'steps': {
+      const slack = hasSlack ? { name: 'slackPort', from: 'lib/slack/steps-port' } : undefined;
+      return handlerOn(modules.steps, 'implementationsOf', 'lib/choice/implementation/implement', slack);
+    }
     case 'relay':
     case 'check':
       return handler('');
@@ -49,11 +63,11 @@ function entryOf(name: BundleName, modules: UserModules, hasSecrets: boolean): s
 export function handlerCode(
   name: BundleName,
   modules: UserModules,
-  hasSecrets: boolean,
+  integrations: Integrations,
   options: BundlingOptions,
 ): Code {
   const request = {
-    entry: entryOf(name, modules, hasSecrets),
+    entry: entryOf(name, modules, integrations),
     options,
     steps: name === 'steps' ? modules.steps : undefined,
   };

@@ -27,7 +27,6 @@ import { checkProps, type DeferredChoiceProps } from './props.ts';
 import { createQueues, type Queues } from './queues.ts';
 import { type GrantedAccess, type GrantOptions, grantRoutes } from './route-grants.ts';
 import { Schedules } from './schedules.ts';
-import { checkSecrets } from './secrets.ts';
 import { type DeploymentOutputs, describeOutput, OUTPUT_NAMES, queueOutputs } from './stack-outputs.ts';
 import { throttlesOf } from './throttles.ts';
 import { loadUserCode } from './user-code.ts';
@@ -61,11 +60,6 @@ export class DeferredChoice extends Construct {
     const userCode = loadUserCode(this, props);
     const deployment = `${Aws.STACK_NAME}/${pathInStack(this)}`;
     this.choices = userCode.choices.map((choice) => new ChoiceMetrics(deployment, choice));
-    checkSecrets(
-      this,
-      props.secrets ?? {},
-      userCode.choices.flatMap(({ secrets }) => secrets),
-    );
 
     const { encryptionKey, domain } = props;
     if (encryptionKey) openKeyToLogs(this, encryptionKey);

@@ -5,6 +5,7 @@ import type { ILogGroup } from 'aws-cdk-lib/aws-logs';
 import type { Construct } from 'constructs';
 import { TABLE } from '../aws/table/table-schema.ts';
 import { DELIVERY_REPLAYER, FUNCTIONS, type FunctionName } from '../aws/topology.ts';
+import { SLACK_BOT_TOKEN } from '../choice/definition/catalog.ts';
 import { HandlerFunction } from './handler-function.ts';
 import { type DeferredChoiceProps, type FunctionSettings, stepTimesOf } from './props.ts';
 import type { Queues } from './queues.ts';
@@ -26,17 +27,9 @@ export interface Wiring {
 export function createHandlers(
   scope: Construct,
   { deployment, userCode, url, table, queues, schedules, logGroup }: Wiring,
-  {
-    retention,
-    eventBus,
-    stepsFunction = {},
-    secrets = {},
-    domain,
-    encryptionKey,
-    tracing,
-  }: DeferredChoiceProps,
+  { retention, eventBus, stepsFunction = {}, domain, encryptionKey, tracing }: DeferredChoiceProps,
 ): Record<FunctionName, LambdaFunction> {
-  const hasSecrets = Object.keys(secrets).length > 0;
+  const { signingSecrets, botToken, hasWebhooks, takesClicks } = userCode.integrations;
   const { stepLimitMs, timeoutSeconds } = stepTimesOf(stepsFunction);
   const { maxConcurrency, ...stepsSettings } = stepsFunction;
   const create = (id: string, name: FunctionName, options?: FunctionSettings): HandlerFunction => {
@@ -46,7 +39,7 @@ export function createHandlers(
     handler.useKeyThrough('logs', encryptionKey);
     // A restored table has the key of its source, even if it was imported without it.
     handler.useKeyThrough('dynamodb', table.encryptionKey ?? encryptionKey);
-    if (name !== 'api' || hasSecrets) handler.useKeyThrough('sqs', encryptionKey);
+    if (name !== 'api' || hasWebhooks) handler.useKeyThrough('sqs', encryptionKey);
     return handler;
   };
   const handlers = {
@@ -78,10 +71,12 @@ export function createHandlers(
   steps.allow(['dynamodb:Query', 'dynamodb:DeleteItem'], table.tableArn);
   // Without a domain of its own, the API names the one that each request came to.
   if (domain) api.setVariables({ url });
-  if (hasSecrets) {
-    api.readSecrets(secrets);
+  if (hasWebhooks) {
+    api.readSecrets(signingSecrets);
     api.sendTo('deadLetterQueueUrl', queues.deadLetters[DELIVERY_REPLAYER]);
   }
+  if (takesClicks) api.sendTo('stepQueueUrl', queues.sources.steps);
+  if (botToken) steps.readSecrets({ [SLACK_BOT_TOKEN]: botToken });
   steps.setVariables({ url, stepLimitMs: String(stepLimitMs), stepQueueUrl: queues.sources.steps.queueUrl });
   // Before a timeout, it looks for timely events: in the two queues, and among the flow's entries.
   const { events: eventQueue, retries } = queues.sources;

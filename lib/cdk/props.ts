@@ -93,6 +93,7 @@ export interface DeferredChoiceProps {
 
   /**
    * The webhooks' signing secrets, under the names that the choices use, such as `SLACK_SIGNING_SECRET`.
+   * `SLACK_BOT_TOKEN` is for `slackMessage()`, and only the steps may read it.
    * @default - every delivery is refused
    */
   readonly secrets?: Readonly<Record<string, ISecret>>;

@@ -1,6 +1,8 @@
 import { Annotations, ArnFormat, Stack } from 'aws-cdk-lib';
 import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
 import type { Construct } from 'constructs';
+import { SLACK_BOT_TOKEN } from '../choice/definition/catalog.ts';
+import type { ChoiceSummary } from './read-choices.ts';
 
 export type SecretsByName = Readonly<Record<string, ISecret>>;
 
@@ -22,18 +24,48 @@ export function secretIdOf(scope: Construct, { secretFullArn, secretArn }: ISecr
   return secretArn;
 }
 
+/** What the functions need beside the core, and so which secrets each may read. */
+export interface Integrations {
+  /** The API's. */
+  readonly signingSecrets: SecretsByName;
+  /** The steps' alone, since it can write to anybody in the workspace. */
+  readonly botToken?: ISecret;
+  readonly hasWebhooks: boolean;
+  readonly takesClicks: boolean;
+  readonly hasSlack: boolean;
+}
+
 /** A misspelt or missing name would deploy, and leave its webhook refusing every delivery. */
-export function checkSecrets(scope: Construct, secrets: SecretsByName, used: readonly string[]): void {
-  const names = [...new Set(used)];
-  const stranger = Object.keys(secrets).find((name) => !names.includes(name));
+export function integrationsOf(
+  scope: Construct,
+  secrets: SecretsByName,
+  choices: readonly ChoiceSummary[],
+): Integrations {
+  const { [SLACK_BOT_TOKEN]: botToken, ...signingSecrets } = secrets;
+  const names = [...new Set(choices.flatMap((choice) => choice.secrets))];
+  const stranger = Object.keys(signingSecrets).find((name) => !names.includes(name));
   if (stranger !== undefined) {
     throw new Error(`secrets: no webhook uses "${stranger}". They use: ${names.join(', ') || 'none'}.`);
   }
+  const warn = (id: string, message: string): void =>
+    Annotations.of(scope).addWarningV2(`deferred-choice:${id}`, message);
   const missing = names.filter((name) => !secrets[name]);
-  if (missing.length > 0) {
-    Annotations.of(scope).addWarningV2(
-      'deferred-choice:missingSecrets',
+  if (missing.length > 0)
+    warn(
+      'missingSecrets',
       `secrets lacks ${missing.join(', ')}. A webhook without its secret refuses every delivery.`,
     );
-  }
+  const hasButtons = choices.some(({ outline }) => outline.slack);
+  if (hasButtons && !botToken)
+    warn('missingBotToken', `secrets lacks ${SLACK_BOT_TOKEN}, so slackMessage() will fail.`);
+
+  const hasWebhooks = Object.keys(signingSecrets).length > 0;
+  const takesClicks = hasButtons && hasWebhooks;
+  return {
+    signingSecrets,
+    botToken,
+    hasWebhooks,
+    takesClicks,
+    hasSlack: takesClicks || botToken !== undefined,
+  };
 }

@@ -8,17 +8,18 @@ import { checkBundling } from './bundling/options.ts';
 import { runJob } from './bundling/run-job.ts';
 import type { DeferredChoiceProps } from './props.ts';
 import type { ChoiceSummary } from './read-choices.ts';
+import { type Integrations, integrationsOf } from './secrets.ts';
 
 /** The user's two modules, as the construct needs them. */
 export interface UserCode {
   readonly choices: readonly ChoiceSummary[];
   readonly outlines: readonly Outline[];
+  readonly integrations: Integrations;
   codeOf(name: BundleName): Code;
 }
 
 export function loadUserCode(scope: Construct, props: DeferredChoiceProps): UserCode {
   const modules = { choices: userModule('choices', props.choices), steps: userModule('steps', props.steps) };
-  const hasSecrets = Object.keys(props.secrets ?? {}).length > 0;
   const { bundling: options = {}, stepsFunction: { environment = {} } = {} } = props;
   checkBundling(options);
   const { choices, warnings, steps } = runJob('inspect', { modules, options, environment });
@@ -32,5 +33,11 @@ export function loadUserCode(scope: Construct, props: DeferredChoiceProps): User
     ),
     steps: steps.find((each) => each.name === name)?.steps,
   }));
-  return { choices, outlines, codeOf: (name) => handlerCode(name, modules, hasSecrets, options) };
+  const integrations = integrationsOf(scope, props.secrets ?? {}, choices);
+  return {
+    choices,
+    outlines,
+    integrations,
+    codeOf: (name) => handlerCode(name, modules, integrations, options),
+  };
 }

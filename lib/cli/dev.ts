@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import { checkOrigin } from '../http/cors.ts';
 import { startLocalAws } from '../local/aws/local-aws.ts';
 import { createLocalClock } from '../local/local-clock.ts';
+import { createLocalSlack } from '../local/local-slack.ts';
 import { createResources } from '../local/resources.ts';
 import { pointSdkAt } from '../local/sdk-environment.ts';
 import { serve } from '../local/serve.ts';
@@ -32,7 +33,7 @@ const CLOSING_LIMIT_MS = 10_000;
 export async function dev(stepsModules: readonly string[], options: DevOptions): Promise<void> {
   const { port, watch, setup: setupModules = [], json = false } = options;
   options.cors?.forEach(checkOrigin);
-  const { writeLine, writeEmail, open } = takeOutput(json);
+  const { writeLine, writeEmail, writeSlackMessage, open } = takeOutput(json);
   const onError = (error: unknown): void => console.error(error);
 
   const dataDirectory = resolve(options.data);
@@ -50,7 +51,8 @@ export async function dev(stepsModules: readonly string[], options: DevOptions):
   const code = await compileModules(stepsModules, join(compiled, 'steps'));
   const implementations = await loadSteps(code, stepsModules);
 
-  const fallback = localConsole(aws.emails);
+  const slack = createLocalSlack(clock, writeSlackMessage);
+  const fallback = localConsole({ emails: aws.emails, slack });
   const clientConfig = { ...aws.clientConfig, ...aws.inProcess };
   const served = await serve({
     aws,
@@ -61,6 +63,7 @@ export async function dev(stepsModules: readonly string[], options: DevOptions):
     port,
     cors: options.cors,
     fallback,
+    slack,
     writeLine,
     onError,
   });

@@ -1,9 +1,9 @@
+import type { ConsoleOptions } from '../console/index.ts';
 import { problem } from '../http/response.ts';
-import type { CaughtEmail } from '../local/caught-email.ts';
 import type { Fallback } from '../local/gateway/fallback.ts';
 
 /** Local mode's answer to a path that the API lacks: the console, loaded on first use, or else the way to it. */
-export function localConsole(emails: readonly CaughtEmail[]): Fallback {
+export function localConsole(caught: Pick<ConsoleOptions, 'emails' | 'slack'>): Fallback {
   let handler: Promise<Fallback> | undefined;
   return async (request) => {
     // The gateway has checked that this origin is its own.
@@ -11,9 +11,7 @@ export function localConsole(emails: readonly CaughtEmail[]): Fallback {
     if (/^\/($|console($|\/))/.test(pathname)) {
       // By address, since `localhost` may resolve to ::1, where nothing listens.
       const url = origin.replace('localhost', '127.0.0.1');
-      handler ??= import('../console/index.ts').then(({ consoleHandler }) =>
-        consoleHandler({ url }, { emails }),
-      );
+      handler ??= import('../console/index.ts').then(({ consoleHandler }) => consoleHandler({ url }, caught));
       const page = await (await handler)(request);
       if (page) return page;
     }

@@ -1,11 +1,13 @@
 import type { CaughtEmail } from '../local/caught-email.ts';
-import { readableEmail } from './readable-email.ts';
+import type { CaughtSlackMessage } from '../local/caught-slack.ts';
 import { readableLine } from './readable-log.ts';
+import { readableEmail, readableSlackMessage } from './readable-messages.ts';
 
 export interface Output {
   /** Takes a handler's log or metric line. */
   writeLine(line: string): void;
   writeEmail(email: CaughtEmail): void;
+  writeSlackMessage(message: CaughtSlackMessage): void;
   /** Prints the greeting, and then the lines that came before it. */
   open(greeting: string): void;
 }
@@ -23,6 +25,8 @@ export function takeOutput(json: boolean): Output {
   return {
     writeLine: (line) => show(json ? line : readableLine(line)),
     writeEmail: (email) => show(json ? JSON.stringify({ event: 'email', email }) : readableEmail(email)),
+    writeSlackMessage: (slack) =>
+      show(json ? JSON.stringify({ event: 'slack', slack }) : readableSlackMessage(slack)),
     open(greeting: string): void {
       write(`${[greeting, ...(held ?? [])].join('\n')}\n`);
       held = undefined;

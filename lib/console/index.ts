@@ -1,6 +1,7 @@
 import type { ConnectOptions } from '../client/transport.ts';
 import { type Clock, systemClock } from '../engine/clock.ts';
 import type { CaughtEmail } from '../local/caught-email.ts';
+import type { LocalSlack } from '../local/local-slack.ts';
 import { redirect } from './pages/layout.ts';
 import { troublePage } from './pages/trouble.ts';
 import { ROOT } from './paths.ts';
@@ -12,6 +13,7 @@ import type { Site } from './site.ts';
 export interface ConsoleOptions {
   /** What local mode has caught. */
   readonly emails?: readonly CaughtEmail[];
+  readonly slack?: Pick<LocalSlack, 'messages' | 'press'>;
   readonly clock?: Pick<Clock, 'nowMs'>;
   /** How long all of a page's calls may take together. */
   readonly patienceMs?: number;
@@ -23,7 +25,7 @@ const DEFAULT_ATTEMPTS = 2;
 /** Answers `/` and the paths under `/console`. Its server must refuse a foreign Host or Origin. */
 export function consoleHandler(
   api: ConnectOptions,
-  { emails, clock = systemClock, patienceMs = PATIENCE_MS }: ConsoleOptions = {},
+  { emails, slack, clock = systemClock, patienceMs = PATIENCE_MS }: ConsoleOptions = {},
 ): (request: Request) => Promise<Response | undefined> {
   const kept: Pick<Site, 'notices' | 'bases' | 'summaries'> = {
     notices: new Recent(),
@@ -34,7 +36,7 @@ export function consoleHandler(
     const { pathname } = new URL(request.url);
     if (pathname === '/') return redirect(ROOT);
     if (pathname !== ROOT && !pathname.startsWith(`${ROOT}/`)) return undefined;
-    const site = { ...kept, emails, nowMs: clock.nowMs(), connection: within(patienceMs, api) };
+    const site = { ...kept, emails, slack, nowMs: clock.nowMs(), connection: within(patienceMs, api) };
     return route(site, request).catch((error) => troublePage(error, request.method));
   };
 }

@@ -2,8 +2,9 @@ import type { FlowRef } from '../choice/state/flow.ts';
 import { spellId } from '../input/id-spelling.ts';
 
 export const ROOT = '/console';
-/** Stands where a path names its choice. No choice can have this name. */
+// These stand where a path names its choice. No choice can have such a name.
 export const MAIL = '_mail';
+export const SLACK = '_slack';
 
 export type Query = Readonly<Record<string, string | undefined>>;
 

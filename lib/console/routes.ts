@@ -4,8 +4,9 @@ import { actionNamed } from './forms/actions.ts';
 import { showForm, submitForm } from './forms/submit.ts';
 import { redirect } from './pages/layout.ts';
 import { htmlPart, mailboxPage, mailPage } from './pages/mail.ts';
+import { slackPage } from './pages/slack.ts';
 import { missing } from './pages/trouble.ts';
-import { choicePath, MAIL, type Query } from './paths.ts';
+import { choicePath, MAIL, type Query, SLACK } from './paths.ts';
 import { findFlow, showFlow } from './show-flow.ts';
 import { filtersIn, showList } from './show-list.ts';
 import type { Site } from './site.ts';
@@ -22,6 +23,7 @@ export async function route(site: Site, request: Request): Promise<Response> {
   const action = actionNamed(query.do, id !== undefined);
   if (rest.length > 0 || (query.do && !action)) throw missing('The console has no such page.');
 
+  if (request.method === 'POST' && choice === SLACK && id) return press(site, id, await request.text());
   if (request.method === 'POST' && choice && action) {
     return submitForm(site, { action, choice, id, query }, await request.text());
   }
@@ -30,6 +32,7 @@ export async function route(site: Site, request: Request): Promise<Response> {
   }
   if (!choice) return showFirstChoice(site);
   if (choice === MAIL) return showMail(site, id, query);
+  if (choice === SLACK) return slackPage(caughtSlack(site).messages, await listChoices(site.connection));
   if (action) return showForm(site, { action, choice, id, query });
   if (id) return showFlow(site, { choice, id }, query);
   return query.find ? search(site, choice, query) : showList(site, choice, query);
@@ -60,4 +63,16 @@ async function showMail(
   const email = emails.find((each) => each.id === id);
   if (!email) throw missing('There is no such mail. Caught mail does not outlast a restart.');
   return view === 'html' ? htmlPart(email) : mailPage(email, await listChoices(connection));
+}
+
+function caughtSlack({ slack }: Site): NonNullable<Site['slack']> {
+  if (slack) return slack;
+  throw missing("Slack's messages are caught in local mode alone, and shown by that process's own console.");
+}
+
+async function press(site: Site, id: string, form: string): Promise<Response> {
+  await caughtSlack(site)
+    .press({ id }, new URLSearchParams(form).get('button') ?? '')
+    .catch(({ message }: Error) => Promise.reject(missing(message)));
+  return redirect(choicePath(SLACK));
 }

@@ -27,5 +27,15 @@ export async function showList(site: Site, name: string, query: Query): Promise<
   const [choices, page] = await Promise.all([listChoices(connection), listing]);
   const choice = choices.find((each) => each.name === name);
   const summary = await summaryOf(summaries, connect(name, connection), choice ?? { name }, nowMs);
-  return listPage({ name, choices, filters, cursor, page, summary, nowMs, emails: emails?.length });
+  return listPage({
+    name,
+    choices,
+    filters,
+    cursor,
+    page,
+    summary,
+    nowMs,
+    emails: emails?.length,
+    slackMessages: site.slack?.messages.length,
+  });
 }

@@ -1,5 +1,6 @@
 import type { ConnectOptions } from '../client/transport.ts';
 import type { CaughtEmail } from '../local/caught-email.ts';
+import type { LocalSlack } from '../local/local-slack.ts';
 import type { Basis } from './forms/basis.ts';
 import type { Notice } from './notices.ts';
 import type { Recent } from './recent.ts';
@@ -16,4 +17,5 @@ export interface Site {
   readonly summaries: Summaries;
   /** In local mode alone. */
   readonly emails?: readonly CaughtEmail[];
+  readonly slack?: Pick<LocalSlack, 'messages' | 'press'>;
 }

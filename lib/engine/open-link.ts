@@ -1,9 +1,9 @@
 import { timingSafeEqual } from 'node:crypto';
 import { isName } from '../choice/definition/checks.ts';
-import { birthOf, type FlowRef } from '../choice/state/flow.ts';
+import { birthOf, type Flow, type FlowRef } from '../choice/state/flow.ts';
 import { recipientAt } from '../choice/state/panel.ts';
 import type { Round } from '../choice/state/round.ts';
-import { EVERY_ANSWER, linkedChannels, linkToken, readScope } from '../choice/views/links.ts';
+import { EVERY_ANSWER, type LinkScope, linkedChannels, linkToken, readScope } from '../choice/views/links.ts';
 import { isId } from '../input/id.ts';
 import { loadRecord } from './load-record.ts';
 import type { Engine } from './ports.ts';
@@ -31,18 +31,24 @@ export async function openLink(engine: Engine, path: LinkPath): Promise<OpenLink
 }
 
 /** Checks a link, and changes nothing. Only one whose token is right learns more than that it is invalid. */
-export async function findLink(
-  { store }: Engine,
-  path: LinkPath,
-): Promise<OpenLink | 'invalid' | 'replaced'> {
+export async function findLink(engine: Engine, path: LinkPath): Promise<OpenLink | 'invalid' | 'replaced'> {
   const { choice = '', id } = path;
   const token = TOKEN.exec(path.token ?? '')?.[0].toLowerCase();
   const scope = readScope(path.round ?? '', path.channel ?? '');
   if (!token || !scope || !isName(choice) || !isId(id)) return 'invalid';
-  const flow = await loadRecord(store, { choice, id });
+  const flow = await loadRecord(engine.store, { choice, id });
   if (!flow.round || !timingSafeEqual(Buffer.from(token), Buffer.from(linkToken(flow, scope))))
     return 'invalid';
+  return openScope(engine, flow, scope);
+}
 
+/** For a caller that has checked the right to this scope. */
+export async function openScope(
+  { store }: Engine,
+  flow: Flow,
+  scope: LinkScope,
+): Promise<OpenLink | 'invalid' | 'replaced'> {
+  const { choice, id } = flow;
   const { seat, channel } = scope;
   const isPresent = scope.round === flow.round.number;
   const round = isPresent ? flow.round : (await store.load(flow, 'round', String(scope.round)))?.round;

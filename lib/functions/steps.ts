@@ -8,10 +8,12 @@ import { lambdaRuntime, type Runtime } from '../aws/runtime.ts';
 import type { Implementations } from '../choice/implementation/implement.ts';
 import type { MailSettings } from '../choice/implementation/step-origin.ts';
 import type { WatchedWorker } from '../engine/steps/attempt.ts';
+import type { SlackPort } from '../engine/steps/worker.ts';
 
 export function createHandler(
   implementations: Implementations,
   runtime: Runtime = lambdaRuntime,
+  slackOn?: (runtime: Runtime) => SlackPort,
 ): QueueHandler {
   const consumer = consumerFor(runtime);
   const engine = {
@@ -22,6 +24,7 @@ export function createHandler(
   const stepLimitMs = Number(required(runtime.environment, 'stepLimitMs'));
   const mail = runtime.environment[VARIABLES.mail];
   const mailSettings: MailSettings | undefined = mail ? JSON.parse(mail) : undefined;
+  const slack = slackOn?.(runtime);
   const stopRunaway = runawayStopper(runtime, consumer.telemetry);
   return async (event, invocation) => {
     const startedAtMs = runtime.clock.nowMs();
@@ -31,6 +34,7 @@ export function createHandler(
       implementations,
       apiUrl,
       mailSettings,
+      slack,
       stepLimitMs,
       endsAtMs: startedAtMs + invocation.getRemainingTimeInMillis(),
       onRunaway(): void {

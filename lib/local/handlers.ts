@@ -17,7 +17,11 @@ import { createHandler as createApi } from '../functions/api.ts';
 import { createHandler as createEvents } from '../functions/events.ts';
 import { createHandler as createSteps } from '../functions/steps.ts';
 import { createHandler as createTimers } from '../functions/timers.ts';
+import { portsWithSlack } from '../slack/api-ports.ts';
+import { slackPort } from '../slack/steps-port.ts';
+import type { Slack } from '../slack/web-api.ts';
 import type { Handler } from './aws/lambda/invoke.ts';
+import { hasButtons } from './local-secrets.ts';
 
 export type RuntimeOf = (name?: Consumer, variables?: Environment) => Runtime;
 
@@ -31,15 +35,22 @@ export function createHandlers(
   implementations: Implementations,
   runtimeOf: RuntimeOf,
   secrets: Environment,
+  slack: Slack,
 ): Handlers {
   const { catalog } = implementations;
   const { stepLimitMs, timeoutSeconds } = stepTimes(stepsTimeoutSeconds(implementations));
   const variables = { ...secrets, [VARIABLES.stepLimitMs]: String(stepLimitMs) };
   return {
-    api: createApi(catalog, runtimeOf(DELIVERY_REPLAYER, variables), webhookPorts),
+    api: createApi(
+      catalog,
+      runtimeOf(DELIVERY_REPLAYER, variables),
+      hasButtons(catalog) ? portsWithSlack : webhookPorts,
+    ),
     events: createEvents(catalog, runtimeOf('events', variables)),
     timers: createTimers(catalog, runtimeOf('timers', variables)),
-    steps: createSteps(implementations, runtimeOf('steps', variables)),
+    steps: createSteps(implementations, runtimeOf('steps', variables), (runtime) =>
+      slackPort(runtime, slack),
+    ),
     stepsTimeoutSeconds: timeoutSeconds,
   };
 }

@@ -2,6 +2,7 @@ import type { ApiHandler } from '../api/api-handler.ts';
 import { storeSettings } from '../aws/aws-context.ts';
 import { type Findings, findStranded } from '../aws/deploy-check/find-stranded.ts';
 import { type Environment, VARIABLES } from '../aws/environment.ts';
+import { randomHex } from '../aws/random-hex.ts';
 import type { ClientConfig } from '../aws/runtime.ts';
 import { RELAY_FILTERS } from '../aws/table/table-schema.ts';
 import { type Consumer, FUNCTIONS, type QueueReader } from '../aws/topology.ts';
@@ -15,7 +16,8 @@ import { createChannelRules } from './channel-rules.ts';
 import { type GatewayOptions, startGateway } from './gateway.ts';
 import { createHandlers, type Handlers, type RuntimeOf } from './handlers.ts';
 import type { LocalClock } from './local-clock.ts';
-import { storeSecrets } from './local-secrets.ts';
+import { hasButtons, storeSecrets } from './local-secrets.ts';
+import { createLocalSlack, type LocalSlack } from './local-slack.ts';
 import { answerOutputs } from './outputs.ts';
 import { recover } from './recover.ts';
 import type { Resources } from './resources.ts';
@@ -29,6 +31,8 @@ export interface ServeOptions extends Pick<GatewayOptions, 'port' | 'fallback' |
   readonly environment?: Environment;
   /** For the handlers' SDK clients. @default they reach local AWS over HTTP */
   readonly clientConfig?: ClientConfig;
+  /** Catches the messages of `slackMessage()`, unless `SLACK_API_URL` is set. */
+  readonly slack?: LocalSlack;
   writeLine(line: string): void;
   onError(error: unknown): void;
 }
@@ -70,12 +74,17 @@ export async function serve(options: ServeOptions): Promise<Served> {
       [VARIABLES.deadLetterQueueUrl]: name && resources.deadLetters[name].url,
     },
   });
-  const handlersFor = (code: Implementations): Handlers =>
-    createHandlers(
-      code,
-      runtimeOf,
-      storeSecrets(aws, code.catalog, { ...process.env, ...options.environment }),
-    );
+  const { slack = createLocalSlack(clock) } = options;
+  const madeUpSecret = randomHex(16);
+  const handlersFor = (code: Implementations): Handlers => {
+    const values = { ...process.env, ...options.environment };
+    if (hasButtons(code.catalog)) {
+      values.SLACK_SIGNING_SECRET ||= madeUpSecret;
+      slack.connect(gateway.url, values.SLACK_SIGNING_SECRET);
+    }
+    const reached = values.SLACK_API_URL ? { apiUrl: values.SLACK_API_URL, fetch } : slack;
+    return createHandlers(code, runtimeOf, storeSecrets(aws, code.catalog, values), reached);
+  };
   let handlers = handlersFor(implementations);
   const fed = { reportBatchItemFailures: true, onError };
   const { queues, table } = resources;

@@ -1,3 +1,4 @@
 export type { CaughtEmail } from '../local/caught-email.ts';
+export type { CaughtSlackMessage } from '../local/caught-slack.ts';
 export type { Setup, SetupContext } from '../local/setup.ts';
 export { startTestKit, type TestKit, type TestKitOptions } from './test-kit.ts';

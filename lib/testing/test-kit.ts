@@ -11,7 +11,9 @@ import type { NewBusEvent } from '../local/aws/eventbridge/buses.ts';
 import { startLocalAws } from '../local/aws/local-aws.ts';
 import type { BounceOptions } from '../local/aws/ses.ts';
 import type { CaughtEmail } from '../local/caught-email.ts';
+import type { CaughtSlackMessage } from '../local/caught-slack.ts';
 import { createLocalClock } from '../local/local-clock.ts';
+import { createLocalSlack, type PressOptions } from '../local/local-slack.ts';
 import { createResources } from '../local/resources.ts';
 import { pointSdkAt } from '../local/sdk-environment.ts';
 import { serve } from '../local/serve.ts';
@@ -40,6 +42,8 @@ export interface TestKit {
   readonly logs: readonly JsonObject[];
   /** The mail that steps have sent so far, oldest first. None of it is delivered. */
   readonly emails: readonly CaughtEmail[];
+  /** What `slackMessage()` has sent so far, oldest first. None of it reaches Slack. */
+  readonly slackMessages: readonly CaughtSlackMessage[];
   connect<Definition extends ChoiceDefinition>(choice: Choice<Definition>): Client<Definition>;
   /** The engine's time: its start, plus the real time since and all that was advanced. */
   now(): Date;
@@ -51,6 +55,8 @@ export interface TestKit {
   putEvent(event: NewBusEvent): Promise<void>;
   /** Bounces one of `emails`, as SES would. Waits until all that follows has run. */
   bounce(email: CaughtEmail, options?: BounceOptions): Promise<void>;
+  /** Presses a button of one of `slackMessages`, named by its channel or its label. Waits until all that follows has run. */
+  press(message: CaughtSlackMessage, button: string, options?: PressOptions): Promise<void>;
   /** The events that a construct with an `eventBus` would have published so far. */
   published(): readonly object[];
   close(): Promise<void>;
@@ -80,12 +86,14 @@ export async function startTestKit(
     closers.unshift(undoVariables, closeSetup);
 
     const logs: JsonObject[] = [];
+    const slack = createLocalSlack(clock);
     const { url, close: closeApi } = await serve({
       aws,
       clock,
       resources,
       implementations: implementationsOf(typeof steps === 'function' ? (await steps()).default : steps),
       environment: { [VARIABLES.eventBus]: resources.eventBus },
+      slack,
       port: 0,
       onError: console.error,
       writeLine(text): void {
@@ -100,6 +108,7 @@ export async function startTestKit(
       eventQueueUrl: resources.queues.events.url,
       logs,
       emails: aws.emails,
+      slackMessages: slack.messages,
       connect: (choice) => connect(choice, { url, attempts: 1 }),
       now: () => new Date(clock.nowMs()),
       advance: async (duration) => advance(aws, clock, resources, parseDuration(duration, 'time to advance')),
@@ -110,6 +119,10 @@ export async function startTestKit(
       },
       async bounce(email, options): Promise<void> {
         aws.bounceEmail(email, options);
+        await aws.idle();
+      },
+      async press(message, button, options): Promise<void> {
+        await slack.press(message, button, options);
         await aws.idle();
       },
       published: () => aws.publishedEvents(resources.eventBus),

@@ -4,13 +4,9 @@ import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import checkout from '../../examples/recipes/checkout/choices.ts';
 import checkoutSteps from '../../examples/recipes/checkout/steps.ts';
-import release from '../../examples/recipes/email-or-slack/choices.ts';
-import releaseSteps from '../../examples/recipes/email-or-slack/steps.ts';
 import { httpClient } from '../support/http-client.ts';
 import { kitFor } from '../support/kit.ts';
-import { SECRETS } from '../webhooks/deliveries.ts';
-import { fromStripe, paymentEvent, post, slackClick, VENDOR_SECRETS } from '../webhooks/vendors.ts';
-import { answerMail } from './mailbox.ts';
+import { fromStripe, paymentEvent, post, VENDOR_SECRETS } from '../webhooks/vendors.ts';
 
 function setVariables(variables: Record<string, string>) {
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
@@ -91,27 +87,4 @@ describe('a checkout', () => {
     expect(await shop.result()).toMatchObject({ outcome, steps: [{ name: 'restock', status: 'completed' }] });
     expect(shop.stripe).toMatchObject({ refunded: ['pi_o-1'], calls: 3 });
   });
-});
-
-test('a recipient who answers both by email and by Slack counts once, in either order', async () => {
-  setVariables(SECRETS);
-  const kit = await kitFor(releaseSteps);
-  const releases = kit.connect(release);
-  const click = async (user, id) =>
-    (await post(httpClient(kit.url), '/hooks/slack', slackClick(user, 'go', id))).body;
-
-  await releases.start('r-1', { input: { version: '2.0' } });
-  await answerMail(kit, 'lead', 'go');
-  expect(await click('U01LEAD', 'r-1')).toMatchObject({ verdict: 'lost', reason: 'already-answered' });
-  expect(await click('U09GUEST', 'r-1')).toMatchObject({ verdict: 'unmatched', reason: 'not-invited' });
-  expect(await click('U02OPS', 'r-1')).toMatchObject({ verdict: 'won' });
-  expect(await releases.result('r-1')).toMatchObject({
-    outcome: 'approved',
-    winner: { by: 'ops@example.com' },
-  });
-
-  await releases.start('r-2', { input: { version: '2.1' } });
-  expect(await click('U01LEAD', 'r-2')).toMatchObject({ verdict: 'counted' });
-  expect((await answerMail(kit, 'lead', 'go')).status).toBe(409);
-  expect(await releases.get('r-2')).toMatchObject({ status: 'waiting' });
 });

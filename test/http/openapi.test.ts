@@ -106,7 +106,7 @@ describe('the command', () => {
   });
 
   test('is in no bundle of a handler or of an entry point', async () => {
-    const entryPoints = ['lib/functions/*.ts', 'lib/index.ts', 'lib/email/index.ts'];
+    const entryPoints = ['lib/functions/*.ts', 'lib/index.ts', 'lib/email/index.ts', 'lib/slack/*.ts'];
     const { metafile } = await build({
       entryPoints,
       bundle: true,

@@ -151,3 +151,14 @@ test('a refusal keeps its ways out within what CloudFormation takes, whatever th
   expect(Buffer.byteLength(JSON.stringify(message))).toBeLessThan(2048);
   expect(message).toMatch(/and others\. There is more\..*`abandon`/);
 });
+
+test('only a waiting round that was armed with slack needs it', () => {
+  const deploy = { before: outlines({ slack: true }) };
+  const { plan } = choiceWith({ slack: true });
+  const asked = flowIn({ status: 'waiting', plan });
+
+  expect(losses(asked, before, deploy)).toEqual(['slack ask']);
+  expect(losses(asked, deploy.before, deploy)).toEqual([]);
+  expect(losses(waiting, before, deploy)).toEqual([]);
+  expect(losses({ ...FLOW, round: { ...wonBy('low', 'running').round, plan } }, before, deploy)).toEqual([]);
+});

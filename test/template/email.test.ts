@@ -3,7 +3,7 @@ import { tagsFor } from '../../lib/aws/mail-tags.ts';
 import { hookKey } from '../../lib/choice/state/keys.ts';
 import { arnOf } from '../../lib/local/aws/account.ts';
 import { driverOf } from './driver.ts';
-import { functionsWithSdk } from './harness/bundles.ts';
+import { functionsHolding, functionsWithSdk } from './harness/bundles.ts';
 import { deploy } from './harness/deploy.ts';
 import { surelyAllows } from './harness/iam.ts';
 import { synthesize } from './harness/synthesize.ts';
@@ -99,4 +99,9 @@ test.each([
 
 test("SES's SDK is in the steps' bundle alone", () => {
   expect(functionsWithSdk(app, 'sesv2')).toEqual([stack.functionId('steps')]);
+});
+
+test('a deployment without Slack loads none of it', () => {
+  for (const text of ['slack-reply', 'chat.postMessage', 'x-slack-signature', 'com.amazonaws.secretsmanager'])
+    expect(functionsHolding(app, text)).toEqual([]);
 });

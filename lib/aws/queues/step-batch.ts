@@ -21,6 +21,7 @@ export function processStepBatch(
     // Bounces come by this queue, since no grant lets a sender write to it.
     const bounce = readBounce(body);
     if (bounce) return bounce === 'arrived' ? undefined : takeBounce(worker, bounce);
+    if (await worker.slack?.takeJob(worker, body)) return;
     const job = readJob(body);
     if (!isWork(job)) {
       throw new Refusal('malformed', `A job of the kind "${job.kind}" belongs on the timer queue.`);

@@ -9,7 +9,12 @@ export interface Telemetry {
   /** Logs the notice and publishes its metrics. */
   report(notice: Notice): void;
   /** For trouble outside a flow's own story. `fields` must hold no payload. An `error` at that level is a fault. */
-  log(level: 'warn' | 'error', event: 'error' | 'dead-letter', message: string, fields?: object): void;
+  log(
+    level: 'warn' | 'error',
+    event: 'error' | 'dead-letter' | 'slack-reply',
+    message: string,
+    fields?: object,
+  ): void;
 }
 
 const LINES: Record<Notice['event'], readonly ['info' | 'warn' | 'error', string]> = {

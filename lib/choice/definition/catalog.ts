@@ -48,7 +48,11 @@ export function parseFlowRef(catalog: Catalog, choice: string, id: unknown): Flo
   return { choice, id: parseId(id, 'id') };
 }
 
-/** The names of the secrets that a choice's webhooks are signed with. */
-export function secretsOf({ definition }: Choice): string[] {
-  return definition.channels.flatMap(({ webhook }) => webhook?.secret ?? []);
+export const SLACK_SIGNING_SECRET = 'SLACK_SIGNING_SECRET';
+export const SLACK_BOT_TOKEN = 'SLACK_BOT_TOKEN';
+
+/** The names of the secrets that a choice's webhooks and buttons are signed with. */
+export function secretsOf({ definition, plan }: Choice): string[] {
+  const ofWebhooks = definition.channels.flatMap(({ webhook }) => webhook?.secret ?? []);
+  return plan.slack ? [...ofWebhooks, SLACK_SIGNING_SECRET] : ofWebhooks;
 }

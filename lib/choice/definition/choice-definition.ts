@@ -137,6 +137,8 @@ export interface ChoiceDefinition<Input = never> {
   readonly reminders?: readonly ReminderDefinition<Input>[];
   /** The wording and brand of its links' pages. */
   readonly page?: PageDefinition;
+  /** The buttons of `slackMessage()` answer its linked channels. @default false, and they open the page */
+  readonly slack?: boolean;
 }
 
 /** A checked definition, as `defineChoice` returns it. */

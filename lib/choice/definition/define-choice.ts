@@ -27,6 +27,7 @@ const OPTIONS: readonly (keyof ChoiceDefinition)[] = [
   'onCancel',
   'reminders',
   'page',
+  'slack',
 ];
 
 /** Says what a flow waits for, until when, and which steps follow. Throws on a mistake. */

@@ -80,4 +80,9 @@ export const GERMAN_WORDS: Words = {
   mailOutcome: 'Die Antwort lautet „{answer}“',
   mailReminder: 'Erinnerung: {title}',
   mailResult: '{title}: {outcome}',
+
+  slackRecorded: 'Ihre Antwort „{answer}“ wurde am {time} gespeichert.',
+  slackNotYours: 'Diese Nachricht ging an eine andere Person. Ihre Antwort wurde daher nicht gespeichert.',
+  slackVoid:
+    'Diese Schaltfläche gilt nicht mehr. Die Anfrage wurde weitergegeben, erneut an Sie gesendet oder gelöscht.',
 };

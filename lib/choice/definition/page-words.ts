@@ -76,6 +76,11 @@ export const DEFAULT_WORDS = {
   mailOutcome: 'the answer is “{answer}”',
   mailReminder: 'Reminder: {title}',
   mailResult: '{title}: {outcome}',
+
+  // Of `slackMessage()`, which also uses those of the mail.
+  slackRecorded: 'Your answer “{answer}” was recorded on {time}.',
+  slackNotYours: 'This was sent to somebody else, so your answer was not recorded.',
+  slackVoid: 'This button no longer works. The request was passed on, sent to you again, or removed.',
 } as const;
 
 export type Word = keyof typeof DEFAULT_WORDS;

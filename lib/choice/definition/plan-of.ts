@@ -78,6 +78,7 @@ export function planOf(definition: ChoiceDefinition, channels: readonly Channel[
     onInvited: definition.onInvited,
     onCounted: definition.onCounted,
     reminders: reminders?.map(reminderOf),
+    slack: checkFlag(definition.slack, 'slack') || undefined,
   };
   check((plan.graceMs ?? 0) <= MAX_GRACE_MS, "The timeout's grace is at most 7 days.");
   check((plan.tieWindowMs ?? 0) <= MAX_TIE_WINDOW_MS, 'The tieWindow is at most 1.5 s.');

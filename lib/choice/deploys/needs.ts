@@ -11,7 +11,7 @@ type Part = (typeof PARTS)[number];
 
 /** A `child` is a choice that a step can start: one that does not repeat. A `chain` has a function for `repeat`. */
 export type Need = { readonly choice: string } & (
-  | { readonly kind: 'choice' | 'child' | 'repeat' | 'chain' }
+  | { readonly kind: 'choice' | 'child' | 'repeat' | 'chain' | 'slack' }
   | { readonly kind: 'step' | 'channel' | Part; readonly name: string; readonly endpoint?: string }
 );
 
@@ -56,6 +56,8 @@ function meets(outlines: readonly Outline[], need: Need): boolean {
       return outline.repeat === true;
     case 'chain':
       return outline.isChain === true;
+    case 'slack':
+      return outline.slack === true;
     case 'step':
       return outline.steps?.includes(need.name) ?? true;
     case 'channel':
@@ -69,11 +71,12 @@ function meets(outlines: readonly Outline[], need: Need): boolean {
   }
 }
 
-function offeredBy({ name: choice, channels, repeat, isChain, steps = [] }: Outline): Need[] {
+function offeredBy({ name: choice, channels, repeat, isChain, slack, steps = [] }: Outline): Need[] {
   return [
     { choice, kind: 'choice' },
     { choice, kind: repeat ? 'repeat' : 'child' },
     ...(isChain ? [{ choice, kind: 'chain' } as const] : []),
+    ...(slack ? [{ choice, kind: 'slack' } as const] : []),
     ...channels.flatMap((channel) =>
       [channel.name, ...(channel.formerly ?? [])].flatMap((name) =>
         ofChannel(choice, { ...channel, name }, partsOf(channel)),
@@ -98,6 +101,7 @@ function needsOf({ choice, round }: FlowRecord, isBeforeKnown: boolean): Need[] 
   return [
     { choice, kind: 'choice' },
     ...(goesOn ? [{ choice, kind: plan.isChain ? 'chain' : 'repeat' } as const] : []),
+    ...(isWaiting && plan.slack ? [{ choice, kind: 'slack' } as const] : []),
     ...(isWaiting ? plan.channels : []).flatMap((each) => ofChannel(choice, each, partsNeeded(each))),
     ...steps.map((step): Need => ({ choice, kind: 'step', name: stepName(step) })),
     ...steps.flatMap((step): Need[] =>

@@ -17,6 +17,7 @@ export interface Outline {
   readonly channels: readonly ChannelOutline[];
   readonly repeat?: true;
   readonly isChain?: true;
+  readonly slack?: true;
   /** The retired ones too. Absent where synthesis could not learn them. */
   readonly steps?: readonly string[];
 }
@@ -35,6 +36,7 @@ export function outlineOf({ name, channels, plan, definition }: Choice): Outline
     })),
     repeat: plan.repeat,
     isChain: plan.isChain,
+    slack: plan.slack,
   };
 }
 

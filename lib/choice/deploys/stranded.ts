@@ -52,6 +52,7 @@ function describeNeed(need: Need): string {
     choice: `The choice ${choice}`,
     child: `The choice ${choice}, as a child that does not repeat,`,
     repeat: `The repeat of ${choice}`,
+    slack: `The option slack of ${choice}`,
     chain: `The repeat function of ${choice}`,
   }[need.kind];
 }

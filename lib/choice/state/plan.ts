@@ -57,6 +57,8 @@ export interface Plan {
   readonly onInvited?: string;
   readonly onCounted?: string;
   readonly reminders?: readonly Reminder[];
+  /** Buttons in Slack may answer it. */
+  readonly slack?: true;
 }
 
 /** False for the timeout and the cancel, which join the race without being the user's channels. */

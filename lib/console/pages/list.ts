@@ -5,7 +5,7 @@ import { ApiError } from '../../client/api-error.ts';
 import type { FlowList } from '../../client/client-types.ts';
 import { type Content, type Html, html } from '../../http/html.ts';
 import { INEXACT, NOT_DEPLOYED } from '../notices.ts';
-import { choicePath, mailPath } from '../paths.ts';
+import { choicePath, mailPath, SLACK } from '../paths.ts';
 import type { Summary } from '../summary.ts';
 import { flowTable } from './flow-table.ts';
 import { layout } from './layout.ts';
@@ -27,18 +27,22 @@ interface Listing {
   readonly nowMs: number;
   /** How many local mode has caught. */
   readonly emails?: number;
+  readonly slackMessages?: number;
 }
 
 const REFRESH_SECONDS = 10;
 const SEARCHES = { id: 'Id', tag: 'Tag', waitingFor: 'Waits for' } as const;
 
 export function listPage(listing: Listing): Response {
-  const { name, choices, page, emails } = listing;
+  const { name, choices, page, emails, slackMessages } = listing;
   const { counts, rates } = listing.summary;
   const isDeployed = choices.some((choice) => choice.name === name);
   const isRefused = page instanceof ApiError;
   const actions = [
     emails ? html`<a class="button" href="${mailPath()}">Mail (${emails})</a>` : undefined,
+    slackMessages
+      ? html`<a class="button" href="${choicePath(SLACK)}">Slack (${slackMessages})</a>`
+      : undefined,
     isDeployed &&
       html`<a class="button primary" href="${choicePath(name, { do: 'start' })}">Start a flow</a>`,
   ];

@@ -32,6 +32,7 @@ export interface Task extends FlowRef {
   readonly cause: StepOrigin['cause'];
   readonly key: string;
   readonly run: LeasedRun;
+  readonly asked?: StepOrigin['asked'];
 }
 
 /** Calls the user's function, within its time limit. */
@@ -66,6 +67,8 @@ export async function callStep(worker: WatchedWorker, task: Task, context: objec
     cause,
     source: { choice, id, round, isHook: cause !== 'branch', key, turn: run.attempts },
     mailSettings: worker.mailSettings,
+    callSlack: worker.slack?.call,
+    asked: task.asked,
     reference: () => referenceOf(worker, task),
   };
   const call = async (): Promise<unknown> => {

@@ -30,7 +30,8 @@ export async function runHook(worker: Worker, job: HookJob): Promise<'done' | 'b
     const answer = await drive(worker, 'worker', known, () => advanceHook(invocation));
     if (typeof answer === 'string') return answer;
     const { run, subject } = answer.attempt;
-    const task: Task = { ...refOf(job), round, step, cause, key, run };
+    const asked: Task['asked'] = 'flow' in subject ? () => subject : undefined;
+    const task: Task = { ...refOf(job), round, step, cause, key, run, asked };
     const is = await callStep(worker, task, contextOf(subject, round, worker.apiUrl)).then(
       () => succeed(run, null),
       (error: unknown) => failAttempt(worker, task, error),

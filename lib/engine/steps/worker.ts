@@ -1,6 +1,6 @@
 import type { Invocation } from '../../choice/branch/invocation.ts';
 import type { BoundStep, Implementations } from '../../choice/implementation/implement.ts';
-import type { MailSettings } from '../../choice/implementation/step-origin.ts';
+import type { CallSlack, MailSettings } from '../../choice/implementation/step-origin.ts';
 import type { FlowRef } from '../../choice/state/flow.ts';
 import { DEFAULT_RETRIES, type Retries } from '../../choice/state/step-run.ts';
 import type { Engine } from '../ports.ts';
@@ -10,10 +10,17 @@ export interface Worker extends Engine {
   readonly implementations: Implementations;
   readonly apiUrl: string;
   readonly mailSettings?: MailSettings;
+  readonly slack?: SlackPort;
   /** When the invocation is ended by force. */
   readonly endsAtMs: number;
   /** The longest that one attempt may take. */
   readonly stepLimitMs: number;
+}
+
+export interface SlackPort {
+  readonly call: CallSlack;
+  /** Runs a message of the step queue if it is the reply to a click. Whether it was. */
+  takeJob(worker: Worker, body: string): Promise<boolean>;
 }
 
 /** Kept back from the invocation, to record how the attempt ended. */

@@ -3,15 +3,18 @@ import { join } from 'node:path';
 import type { Synthesized } from './synthesize.ts';
 
 /** The logical ids of the functions whose code holds the SDK of this service. */
-export function functionsWithSdk({ template, assets }: Synthesized, service: string) {
-  const holdsSdk = (directory: string) =>
+export function functionsWithSdk(app: Synthesized, service: string) {
+  return functionsHolding(app, `com.amazonaws.${service}`);
+}
+
+export function functionsHolding({ template, assets }: Synthesized, text: string) {
+  const holds = (directory: string) =>
     readdirSync(directory)
       .filter((file) => file.endsWith('.mjs'))
-      .some((file) => readFileSync(join(directory, file), 'utf8').includes(`com.amazonaws.${service}`));
+      .some((file) => readFileSync(join(directory, file), 'utf8').includes(text));
   return Object.entries(template.Resources)
     .filter(
-      ([, { Type, Properties }]) =>
-        Type === 'AWS::Lambda::Function' && holdsSdk(assets[Properties.Code.S3Key]),
+      ([, { Type, Properties }]) => Type === 'AWS::Lambda::Function' && holds(assets[Properties.Code.S3Key]),
     )
     .map(([name]) => name);
 }

@@ -1,0 +1,1 @@
+export { type SlackMessageOptions, type SlackMessageStep, slackMessage } from './slack-message.ts';

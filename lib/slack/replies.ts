@@ -1,0 +1,84 @@
+import { recipientAt } from '../choice/state/panel.ts';
+import { decisionOf } from '../choice/state/round.ts';
+import { linksOf } from '../choice/views/links.ts';
+import { openScope } from '../engine/open-link.ts';
+import type { Worker } from '../engine/steps/worker.ts';
+import { type LinkView, linkView } from '../links/link-view.ts';
+import { fitRows, textRow } from '../links/shown.ts';
+import { type Wording, wordingOf } from '../links/wording.ts';
+import { pageButton } from './answer-buttons.ts';
+import { type Button, type Message, messageOf, ROOM } from './blocks.ts';
+import type { Click, Fate } from './take-click.ts';
+import { claimsIn, readTicket } from './ticket.ts';
+
+/** Tells the one who clicked how that fared. Messages hold it as it stands here. */
+export interface ReplyJob extends Omit<Click, 'user'> {
+  readonly kind: 'slack-reply';
+  readonly fate: Fate;
+  readonly responseUrl: string;
+}
+
+/** It takes the place of the message, or else only the one who clicked sees it. */
+export type Reply = Message &
+  (
+    | { readonly replace_original: true }
+    | { readonly replace_original: false; readonly response_type: 'ephemeral' }
+  );
+
+/** From the round as it is now, so that jobs which run twice or out of order all tell the truth. */
+export async function repliesTo(worker: Worker, { value, fate, receivedAtMs }: ReplyJob): Promise<Reply[]> {
+  const signed = await readTicket(worker, value);
+  const wording = slackWording(wordingOf(worker.catalog.get(claimsIn(value).choice ?? '')));
+  const { title, words } = wording;
+  const aside = (sentences: readonly string[], buttons?: Button[]): Reply => ({
+    ...messageOf({ subject: title || words.invalidTitle, sentences, buttons }),
+    replace_original: false,
+    response_type: 'ephemeral',
+  });
+  if (fate === 'not-yours') return [aside([words.slackNotYours])];
+  const link = signed && (await openScope(worker, signed.flow, signed.ticket));
+  if (!signed || typeof link !== 'object') return [aside([words.slackVoid])];
+  if (fate === 'put-off' || fate === 'pending') return [aside([words.unavailable])];
+
+  const { flow, ticket } = signed;
+  const { channel } = ticket;
+  // Only a form's `prefill` can fail, and a reply shows no form.
+  const visit = { engine: worker, link, wording, atMs: worker.clock.nowMs(), onError(): void {} };
+  const own = await linkView(
+    visit,
+    fate === 'won' || fate === 'counted'
+      ? {
+          own: link.seat
+            ? undefined
+            : { channel, verdict: fate, atMs: decisionOf(link.round)?.event?.receivedAtMs ?? receivedAtMs },
+        }
+      : { press: { channel, was: fate === 'refused' ? 'refused' : 'late' } },
+  );
+  if (own.state === 'open') {
+    const { pageUrl: url = '' } = linksOf(
+      flow,
+      link.round,
+      worker.apiUrl,
+      recipientAt(link.round.panel, link.seat),
+    );
+    return [aside([words.refused], [pageButton({ label: wording.say('mailButton', { title }), url })])];
+  }
+  // A channel's message is everybody's, so it tells only how the round ended.
+  return ticket.user
+    ? [replacement(own, wording)]
+    : [replacement(await linkView(visit), wording), aside(own.messages)];
+}
+
+function replacement({ messages, details, reference }: LinkView, { title, words }: Wording): Reply {
+  const { rows } = fitRows(details, ROOM, words.notShown);
+  if (reference) rows.push(textRow(words.reference, reference));
+  return { ...messageOf({ subject: title, sentences: messages, rows }), replace_original: true };
+}
+
+/** There is no page to close. */
+function slackWording(wording: Wording): Wording {
+  return {
+    ...wording,
+    say: (word, blanks) => wording.say(word === 'recorded' ? 'slackRecorded' : word, blanks),
+  };
+}

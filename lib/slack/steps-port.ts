@@ -1,0 +1,72 @@
+import { GetSecretValueCommand, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
+import { clientSettings } from '../aws/client-settings.ts';
+import { VARIABLES } from '../aws/environment.ts';
+import type { Runtime } from '../aws/runtime.ts';
+import { telemetryFor } from '../aws/telemetry/telemetry.ts';
+import { SLACK_BOT_TOKEN } from '../choice/definition/catalog.ts';
+import { FinalError, isFinal } from '../choice/implementation/step-endings.ts';
+import type { SlackPort } from '../engine/steps/worker.ts';
+import { type ReplyJob, repliesTo } from './replies.ts';
+import { claimsIn } from './ticket.ts';
+import { callMethod, respond, type Slack } from './web-api.ts';
+
+const CACHE_MS = 5 * 60_000;
+// Slack takes no later reply.
+const REPLY_WITHIN_MS = 30 * 60_000;
+
+/** Slack, for the steps' function: the only one that may read the bot's token. */
+export function slackPort(
+  runtime: Runtime,
+  slack: Slack = { apiUrl: runtime.environment.SLACK_API_URL || 'https://slack.com/api', fetch },
+): SlackPort {
+  const { environment, clock, clientConfig } = runtime;
+  const telemetry = telemetryFor(runtime);
+  const client = new SecretsManagerClient(clientSettings(clientConfig));
+  const SecretId: string | undefined = JSON.parse(environment[VARIABLES.secrets] ?? '{}')[SLACK_BOT_TOKEN];
+  let cached: { readonly token: string; readonly untilMs: number } | undefined;
+
+  async function readToken(): Promise<string> {
+    if (cached && clock.nowMs() < cached.untilMs) return cached.token;
+    if (!SecretId)
+      throw new FinalError(`slackMessage() needs ${SLACK_BOT_TOKEN} in the construct's secrets.`);
+    const token = (await client.send(new GetSecretValueCommand({ SecretId }))).SecretString?.trim() ?? '';
+    // `fetch` would quote a header that it cannot send.
+    if (!/^[\w.-]+$/.test(token))
+      throw new FinalError(`The secret ${SLACK_BOT_TOKEN} must hold the bot's token alone.`);
+    cached = { token, untilMs: clock.nowMs() + CACHE_MS };
+    return token;
+  }
+
+  return {
+    async call(method, fields, signal) {
+      const token = await readToken();
+      return callMethod(slack, token, method, fields, signal).catch(async (error: unknown) => {
+        if (!isFinal(error)) throw error;
+        // The token may have been replaced since it was read.
+        cached = undefined;
+        const fresh = await readToken();
+        if (fresh === token) throw error;
+        return callMethod(slack, fresh, method, fields, signal);
+      });
+    },
+    async takeJob(worker, body): Promise<boolean> {
+      if (!body.startsWith('{"kind":"slack-reply"')) return false;
+      const job: ReplyJob = JSON.parse(body);
+      const giveUp = (reason: string): void => {
+        const { choice, id } = claimsIn(job.value);
+        telemetry.log('warn', 'slack-reply', 'A click in Slack was not told its verdict', {
+          choice,
+          id,
+          reason,
+        });
+      };
+      if (clock.nowMs() > job.receivedAtMs + REPLY_WITHIN_MS) giveUp('Slack takes a reply for 30 minutes.');
+      else
+        for (const reply of await repliesTo(worker, job)) {
+          const reason = await respond(slack, job.responseUrl, reply);
+          if (reason) giveUp(reason);
+        }
+      return true;
+    },
+  };
+}
