@@ -26,10 +26,11 @@ export async function issuesWith(schema: StandardSchemaV1, value: Json): Promise
 }
 
 /** A library's own English is written for programmers, and the standard does not tell it from an author's words. */
-function isStock(issue: StandardSchemaV1.Issue & { format?: string; problem?: string }): boolean {
-  const { message, format, problem } = issue;
+function isStock(issue: StandardSchemaV1.Issue & { format?: string; expected?: unknown }): boolean {
+  const { message, format, expected } = issue;
   // Zod names each format, as in "Invalid E.164 number".
   const isZodFormat = format !== undefined && format !== 'regex' && message.startsWith('Invalid ');
-  const isArkType = problem !== undefined && /\bmust /.test(problem) && message.endsWith(problem);
+  const isArkType =
+    expected !== undefined && [` ${expected}`, '...'].some((rest) => message.includes(`must be${rest}`));
   return isZodFormat || isArkType || ZOD_STOCK.test(message) || VALIBOT_STOCK.test(message);
 }

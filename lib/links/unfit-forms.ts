@@ -1,14 +1,30 @@
 import type { ChannelDefinition, Choice } from '../choice/definition/choice-definition.ts';
+import { DEFAULT_WORDS, type Word } from '../choice/definition/page-words.ts';
 import { byControlName } from '../forms/field.ts';
 import { formOf } from '../forms/form-of.ts';
 import { describe } from '../forms/json-schema.ts';
+import { wordingOf } from './wording.ts';
 
-/** A warning for each linked channel whose form few people could fill in. It can still be answered, so it is no error. */
-export function unfitForms({ name: choice, definition }: Choice): string[] {
-  return definition.channels.flatMap((channel) => {
-    const flaw = channel.link && flawOf(channel);
-    return flaw ? `The channel "${channel.name}" of "${choice}" ${flaw}` : [];
+/** A warning for each form that its readers could hardly fill in. It can still be answered, so it is no error. */
+export function unfitForms(choice: Choice): string[] {
+  const linked = choice.definition.channels.filter(({ link }) => link);
+  const flaws = linked.flatMap((channel) => {
+    const flaw = flawOf(channel);
+    return flaw ? `The channel "${channel.name}" of "${choice.name}" ${flaw}` : [];
   });
+  const english = linked.length > 0 ? englishWords(choice) : [];
+  const advice = `The page of "${choice.name}" is not in English, but some of its words are. Translate these under page.words: ${english.join(', ')}.`;
+  return english.length > 0 ? [...flaws, advice] : flaws;
+}
+
+/** Those that a page in another language has neither built in nor been given. Messages have their own, which it may never send. */
+function englishWords(choice: Choice): string[] {
+  const { language, words } = wordingOf(choice);
+  if (new Intl.Locale(language).language === 'en') return [];
+  const given = choice.definition.page?.words ?? {};
+  return (Object.keys(DEFAULT_WORDS) as Word[]).filter(
+    (word) => words[word] === DEFAULT_WORDS[word] && !(word in given) && !/^(mail|slack)/.test(word),
+  );
 }
 
 function flawOf({ payload, prefill }: ChannelDefinition): string | undefined {

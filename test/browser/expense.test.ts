@@ -62,7 +62,7 @@ test('an expense goes from two mails to approved, by keyboard on a small phone',
     steps: [{ output: { approvedBy: ['lead', 'finance'].map(addressOf) } }, { name: 'tellEmployee' }],
   });
   const late = await openMail(kit, 'legal');
-  expect(await late.innerText('main')).toMatch(/This was decided on .*“Approve”/);
+  expect(await late.innerText('main')).toMatch(/Somebody else decided this on .*“Approve”/);
   expect(await late.getByRole('button').count()).toBe(0);
   expect(await late.content()).not.toMatch(/lead@|finance@/);
 });
@@ -105,7 +105,7 @@ test('the first page has no box to type in, Enter decides nothing, and Approve c
     all.map((each) => getComputedStyle(each).backgroundColor),
   );
   expect(colors[0]).not.toBe(colors[1]);
-  expect((await expenses.get('e-1')).responses).toEqual([]);
+  expect(await expenses.history('e-1')).toEqual([]);
 });
 
 test('a reason that is sent with Approve approves nothing, and is given back', async () => {
@@ -115,5 +115,5 @@ test('a reason that is sent with Approve approves nothing, and is given back', a
 
   expect(status).toBe(422);
   expect(page).toMatch(/was not recorded.*What you sent.*Only 10,000 of it/s);
-  expect((await expenses.get('e-1')).responses).toEqual([]);
+  expect(await expenses.history('e-1')).toEqual([]);
 });

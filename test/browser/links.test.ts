@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { startDev } from '../support/dev-process.ts';
 import { inject, isAction, refuse } from '../support/faults.ts';
 import { startWorld } from '../support/world.ts';
-import { audit, HOSTILE_NOTE, HOSTILE_NOTE_AS_SHOWN, UNBROKEN, useBrowser } from './browser.ts';
+import { audit, HOSTILE_NOTE, UNBROKEN, useBrowser } from './browser.ts';
 
 const newPage = useBrowser();
 const startOffers = () => startDev({ modules: ['examples/offer/steps.ts'] });
@@ -65,7 +65,7 @@ test('every state of the page is accessible, and fits a small phone', async () =
 
   await page.goto(link);
   await audit(page, 'Poll');
-  expect(await page.innerText('main')).toContain(HOSTILE_NOTE_AS_SHOWN);
+  expect(await page.innerText('main')).toContain('<script>document.title="run"</script> [U+001B][2J');
 
   await page.getByLabel('Note').fill(`</textarea>${UNBROKEN}`);
   await page.getByRole('button').click();

@@ -101,6 +101,16 @@ test("a schema that cannot describe itself takes JSON, and gives back the note o
   expect(await poll.payload()).toEqual({ note: 'New' });
 });
 
+test('a prefilled line that is too long for a phone is shown whole, and stays one line', async () => {
+  const url = 'https://example.com/a/long/path?and=its-end';
+  const poll = await waitingOn({}, { payload: z.object({ url: z.url() }), prefill: () => ({ url }) });
+
+  expect((await open(poll.link)).markup).toContain(`${url}</textarea>`);
+  await submit(poll.link, { url: `${url}2\r\n` });
+
+  expect(await poll.payload()).toEqual({ url: `${url}2` });
+});
+
 test('a prefill that throws is logged without its words, and leaves the form empty', async () => {
   const prefill = () => {
     throw new TypeError('a secret');

@@ -67,6 +67,13 @@ test.each([
   expect(unfitForms(pollOf({}, { payload, link: false }))).toEqual([]);
 });
 
+test('the words that would be English on a page in another language are named', () => {
+  const warningsIn = (language) => unfitForms(pollOf({ page: { language, words: { no: 'No' } } }));
+
+  expect(warningsIn('es')).toEqual([expect.stringMatching(/page.words: .*otherAnswer.* yes, noValue/)]);
+  expect(['en-GB', 'de-AT'].flatMap(warningsIn)).toEqual([]);
+});
+
 describe('a number', () => {
   test.each([
     ['12,5', 12.5],

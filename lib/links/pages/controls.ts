@@ -21,7 +21,8 @@ interface Sheet {
 
 const MAX_RADIOS = 7;
 const MIN_ROWS = 3;
-const MAX_ROWS = 30;
+// What a box shows of one line on a small phone.
+const LINE_LENGTH = 24;
 
 export function fieldsMarkup(
   fields: readonly WordedField[],
@@ -87,16 +88,21 @@ function box(field: WordedField, attributes: Html, texts: readonly string[], wor
   // Where an emptied box gives the default, it goes on showing it.
   const [fallback] = field.empty === undefined ? textsOf(field, field.default, wording) : [];
   const common = html`${attributes}${fallback && html` placeholder="${fallback}"`}`;
-  if (control === 'long-text' || control === 'json') {
+  // A box of one line would hide the end of a value that the person did not type, and is about to send.
+  const isCutOff =
+    (control === 'text' || control === 'email') && String(field.initial ?? '').length > LINE_LENGTH;
+  if (control === 'long-text' || control === 'json' || isCutOff) {
     const text = texts.join('\n');
-    const rows = Math.min(Math.max(text.split('\n').length, MIN_ROWS), MAX_ROWS);
+    const lines = text
+      .split('\n')
+      .reduce((sum, line) => sum + (Math.ceil(line.length / LINE_LENGTH) || 1), 0);
     // A phone would curl the quotes of JSON, and correct its words.
     const manner =
       control === 'json'
         ? html`class="json" dir="ltr" spellcheck="false" autocapitalize="off"`
         : html`dir="auto"`;
     // A browser drops one line break at the start of a textarea, so it is given one to drop.
-    return html`<textarea ${common} rows="${rows}" ${manner}>\n${text}</textarea>`;
+    return html`<textarea ${common} rows="${Math.max(lines, MIN_ROWS)}" ${manner}>\n${text}</textarea>`;
   }
   const type =
     control === 'time' ? 'datetime-local' : control === 'date' || control === 'email' ? control : 'text';

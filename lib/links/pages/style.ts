@@ -32,12 +32,14 @@ section { margin-top: 1.25rem; padding-top: 1.25rem; border-top: 1px solid var(-
 .field > [aria-invalid] { border: 2px solid var(--bad) }
 textarea { resize: vertical; field-sizing: content; min-height: 5.75rem }
 .field > .json { font-family: ui-monospace, monospace; font-size: 1rem }
+.field > [type=datetime-local] { padding-inline: .4rem; font-size: .9375rem }
 .group > .field { margin: 0; padding-block: .5rem; padding-inline-start: .75rem; border-inline-start: 2px solid var(--line) }
 .group > fieldset > legend { float: inline-start; width: 100% }
 .group > fieldset > legend + * { clear: both }
 button { width: 100%; padding: .8rem; border: 1px solid var(--line); border-radius: .5rem; background: ${color}; color: ${ink}; font: inherit; font-weight: 600; cursor: pointer }
 button.secondary { background: var(--card); color: inherit }
 button.danger { border-color: var(--bad); background: var(--card); color: var(--bad) }
+form:not(.answers) > .danger { background: var(--bad); color: var(--card) }
 button + button { margin-top: .75rem }
 .answers { margin-top: 1.5rem }
 .other { margin: 1rem 0 0; text-align: center }
