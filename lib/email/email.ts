@@ -10,8 +10,9 @@ import { htmlBody, MAIL_ROOM } from './html-body.ts';
 import { send } from './send.ts';
 import { textBody } from './text-body.ts';
 
-/** That of a hook of a waiting round, or of a branch's step. */
-type EmailContext = CommonContext & ({ readonly deadline: string } | { readonly outputs: object });
+/** That of a hook of a waiting round, of `onCounted`, or of a branch's step. */
+type EmailContext = CommonContext &
+  ({ readonly deadline: string } | { readonly response: object } | { readonly outputs: object });
 
 type Given<Context, Value> = Value | ((context: Context) => Value | Promise<Value>);
 
@@ -57,7 +58,7 @@ async function sendFor<Context>(
   const origin = context[ORIGIN];
   if (!origin || origin.cause === 'missed') {
     throw new FinalError(
-      "email() needs the whole context of onInvited, onArmed, a reminder or a branch's step.",
+      "email() needs the whole context of onInvited, onArmed, onCounted, a reminder or a branch's step.",
     );
   }
   const { from, to = context.recipient ?? context.winner?.by, subject, showAnswer } = options;

@@ -3,6 +3,7 @@ import { isName } from '../choice/definition/checks.ts';
 import { birthOf, type Flow, type FlowRef } from '../choice/state/flow.ts';
 import { recipientAt } from '../choice/state/panel.ts';
 import type { Round } from '../choice/state/round.ts';
+import { type ChainState, chainState } from '../choice/views/link-state.ts';
 import { EVERY_ANSWER, type LinkScope, linkedChannels, linkToken, readScope } from '../choice/views/links.ts';
 import { isId } from '../input/id.ts';
 import { loadRecord } from './load-record.ts';
@@ -13,6 +14,7 @@ export type LinkPath = Readonly<Partial<Record<'choice' | 'id' | 'round' | 'chan
 
 export interface OpenLink extends FlowRef {
   readonly round: Round;
+  readonly chain?: ChainState;
   readonly bornAtMs: number;
   /** Those that it can answer on, in declared order. */
   readonly channels: readonly string[];
@@ -58,6 +60,7 @@ export async function openScope(
     choice,
     id,
     round,
+    chain: chainState(round, flow.round),
     bornAtMs: birthOf(flow),
     seat,
     parent: flow.parent,

@@ -18,6 +18,12 @@ interface Winner {
   readonly via?: string;
 }
 
+interface Counted {
+  readonly response: Pick<Winner, 'channel' | 'receivedAt'>;
+  readonly recipient: string;
+  readonly winner?: undefined;
+}
+
 interface Waiting {
   readonly deadline: string;
   readonly pageUrl?: string;
@@ -28,6 +34,7 @@ interface Waiting {
 /** What a letter reads of its step's context, whatever the choice. */
 export type LetterContext = CommonContext & { readonly [ORIGIN]?: StepOrigin; readonly input: Json } & (
     | Waiting
+    | Counted
     | { readonly winner: Winner; readonly recipient?: undefined }
   );
 
@@ -68,7 +75,9 @@ export async function letterFor(
   const { title, brand, language, direction, words } = wording;
   const message = context.winner
     ? await result(choice, wording, context.winner, audience)
-    : question(wording, context, cause === 'reminder');
+    : 'response' in context
+      ? confirmation(wording, context)
+      : question(wording, context, cause === 'reminder');
   const id = await origin.reference();
   const shown = fitRows([...wording.shown(context.input), ...(message.written ?? [])], room, words.notShown);
   const { isWhole } = shown;
@@ -86,6 +95,16 @@ function question({ title, words, say, time }: Wording, waiting: Waiting, isRemi
     sentence: say(url ? 'mailQuestion' : 'mailWaiting', blanks),
     rows: [textRow(words.deadline, blanks.time)],
     link: url ? { url, label: say('mailButton', blanks), caution: say('mailCaution', blanks) } : undefined,
+  };
+}
+
+function confirmation(wording: Wording, { response: { channel, receivedAt } }: Counted): Draft {
+  const { title, words, say } = wording;
+  const blanks = { title, answer: wording.answer(channel), time: wording.time(Date.parse(receivedAt)) };
+  return {
+    subject: say('mailResult', { ...blanks, outcome: words.recordedTitle }),
+    sentence: wording.outcome(channel, blanks).counted ?? say('mailCounted', blanks),
+    rows: [],
   };
 }
 

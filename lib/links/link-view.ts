@@ -47,7 +47,7 @@ export async function linkView(visit: Visit, news: News = {}): Promise<LinkView>
   return {
     state: state.is === 'open' && !isAsking ? 'counted' : state.is,
     title,
-    ...storyOf({ state, channels, isRecipient: seat !== undefined, own, press }, wording),
+    ...storyOf({ state, chain: link.chain, channels, isRecipient: seat !== undefined, own, press }, wording),
     reference: (await linkReference(engine, link)) ?? null,
     deadline: isoTime(round.deadlineMs),
     details: wording.shown(round.input),

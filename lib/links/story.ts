@@ -1,11 +1,13 @@
+import type { Word } from '../choice/definition/page-words.ts';
 import { CANCEL, TIMEOUT } from '../choice/state/plan.ts';
-import type { LinkState } from '../choice/views/link-state.ts';
+import type { ChainState, LinkState } from '../choice/views/link-state.ts';
 import type { OwnAnswer } from '../engine/own-answer.ts';
 import type { Wording } from './wording.ts';
 
 /** What is known when a page is written. */
 export interface Situation {
   readonly state: LinkState;
+  readonly chain?: ChainState;
   readonly channels: readonly string[];
   readonly isRecipient: boolean;
   /** The recipient's answer, or the one that this very request gave. */
@@ -26,12 +28,29 @@ export interface Story {
   readonly alert?: string;
 }
 
+const CHAIN_WORDS = {
+  undecided: 'mayGoOn',
+  'went-on': 'wentOn',
+  answered: 'wentOnAnswered',
+  expired: 'wentOnExpired',
+  withdrawn: 'wentOnWithdrawn',
+} as const satisfies Record<ChainState['is'], Word>;
+
 export function counts(own: OwnAnswer | undefined): own is OwnAnswer & { verdict: 'won' | 'counted' } {
   return own?.verdict === 'won' || own?.verdict === 'counted';
 }
 
-/** "Recorded" is said only of the reader's own answer, and never in reply to another that they sent. */
+/** What became of the reader's round, and then of the chain that it is a part of. */
 export function storyOf(situation: Situation, wording: Wording): Story {
+  const { state, chain } = situation;
+  const story = roundStory(situation, wording);
+  if (!chain || state.is === 'open') return story;
+  const sentence = wording.say(CHAIN_WORDS[chain.is], blanksOf('atMs' in chain ? chain : {}, wording));
+  return { ...story, messages: [...story.messages, sentence] };
+}
+
+/** "Recorded" is said only of the reader's own answer, and never in reply to another that they sent. */
+function roundStory(situation: Situation, wording: Wording): Story {
   const { state, channels, own, press } = situation;
   const { say, words } = wording;
   if (counts(own)) return afterAnswering(situation, own, wording);
@@ -58,7 +77,7 @@ export function storyOf(situation: Situation, wording: Wording): Story {
 }
 
 function afterAnswering(situation: Situation, own: OwnAnswer, wording: Wording): Story {
-  const { state, isRecipient, press } = situation;
+  const { state, chain, isRecipient, press } = situation;
   const { say, words } = wording;
   const blanks = blanksOf(own, wording);
   const reader = readerOf(situation);
@@ -73,7 +92,7 @@ function afterAnswering(situation: Situation, own: OwnAnswer, wording: Wording):
   const { counted, decider, text } = wording.outcome(own.channel, blanks);
   const effect =
     own.verdict === 'won'
-      ? (decider ?? text ?? (isRecipient ? say('won', blanks) : undefined))
+      ? (decider ?? text ?? (isRecipient && !chain ? say('won', blanks) : undefined))
       : (ending?.sentence ?? counted ?? say('counted', blanks));
   const isOutdone = state.is === 'answered' && reader === 'others';
   return {

@@ -8,8 +8,9 @@ import { answerButtons } from './answer-buttons.ts';
 import { messageOf, ROOM } from './blocks.ts';
 import { findConversation, readDestination } from './destination.ts';
 
-/** That of a hook of a waiting round, or of a branch's step. */
-type SlackContext = CommonContext & ({ readonly deadline: string } | { readonly outputs: object });
+/** That of a hook of a waiting round, of `onCounted`, or of a branch's step. */
+type SlackContext = CommonContext &
+  ({ readonly deadline: string } | { readonly response: object } | { readonly outputs: object });
 
 export interface SlackMessageOptions<Context> {
   /**
@@ -50,9 +51,9 @@ async function post<Context>(
   context: Context & LetterContext,
 ): Promise<Posted> {
   const { [ORIGIN]: origin, signal } = context;
-  if (!origin || origin.cause === 'missed' || origin.cause === 'counted') {
+  if (!origin || origin.cause === 'missed') {
     throw new FinalError(
-      "slackMessage() needs the whole context of onInvited, onArmed, a reminder or a branch's step.",
+      "slackMessage() needs the whole context of onInvited, onArmed, onCounted, a reminder or a branch's step.",
     );
   }
   const { callSlack } = origin;

@@ -19,10 +19,10 @@ test("the console and the command line tell an order's rounds as one story", asy
   const { stdout } = await cliFor(world).text('get', 'purchase', 'p-1');
 
   expect(page.text).toMatch(
-    /1 Asked lead\S+ send-back by lead.* 2 sentBackFor: "<b>Too dear<\/b>" Asked buyer.* 3 eur: 700 sentBackFor: removed Asked lead\S+ waiting/,
+    /1 Asked lead\S+ send-back by lead.* 2 objection: "<b>Too dear<\/b>" Asked buyer.* 3 eur: 700 objection: removed Asked lead\S+ waiting/,
   );
   expect(page.markup).not.toContain('<b>Too dear');
   expect(stdout).toMatch(
-    /1 +lead\S+ +send-back by lead.*\n2 +buyer\S+ +resubmit by buyer.*Too dear.*\n3 +lead\S+ +waiting .*eur: 700, sentBackFor: removed/,
+    /1 +lead\S+ +send-back by lead.*\n2 +buyer\S+ +resubmit by buyer.*Too dear.*\n3 +lead\S+ +waiting .*eur: 700, objection: removed/,
   );
 });

@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import purchase from '../../examples/recipes/purchase-order/choices.ts';
 import purchaseSteps from '../../examples/recipes/purchase-order/steps.ts';
+import seats from '../../examples/recipes/seats/choices.ts';
+import seatsSteps from '../../examples/recipes/seats/steps.ts';
 import waitingList from '../../examples/recipes/waiting-list/choices.ts';
 import waitingListSteps from '../../examples/recipes/waiting-list/steps.ts';
 import { kitFor } from '../support/kit.ts';
@@ -82,4 +84,23 @@ describe('a waiting list', () => {
     expect(await lists.result('w-1')).toMatchObject({ outcome: 'cancelled', round: 2 });
     expect(mailedTo(kit)).toEqual(['first', 'second']);
   });
+});
+
+test('of 50 people, the first three get a seat, each at once, and the fourth is told that all are taken', async () => {
+  const kit = await kitFor(seatsSteps);
+  const people = Array.from({ length: 50 }, (_, index) => `person-${index + 1}`);
+  await kit.connect(seats).start('s-1', { input: { workshop: 'Glazing', people: people.map(addressOf) } });
+
+  for (const name of ['person-7', 'person-50', 'person-1']) {
+    expect((await answerMail(kit, name, 'take')).page).toContain('Your seat is booked.');
+    await kit.settle();
+    expect(kit.emails.at(-1)).toMatchObject({
+      to: [addressOf(name)],
+      text: expect.stringContaining('Your seat is booked.'),
+    });
+  }
+
+  expect((await answerMail(kit, 'person-2', 'take')).page).toContain('All three seats were taken');
+  await kit.settle();
+  expect(kit.emails).toHaveLength(53);
 });

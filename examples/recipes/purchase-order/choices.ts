@@ -10,52 +10,39 @@ const Order = Amount.extend({
   buyer: z.email(),
   approvers: z.array(z.email()).min(1).max(4),
   approvals: z.int().min(0).default(0),
-  sentBackFor: z.string().optional(),
+  objection: z.string().optional(),
 });
 
 type Round = { input: z.output<typeof Order> };
-const isWithBuyer = ({ input }: Round): boolean => input.sentBackFor !== undefined;
-const isWithApprover = (round: Round): boolean => !isWithBuyer(round);
+const isSentBack = ({ input }: Round): boolean => input.objection !== undefined;
+const forApprover = { when: (round: Round) => !isSentBack(round), link: true } as const;
+const forBuyer = { when: isSentBack, link: true } as const;
 
 export default defineChoice({
   name: 'purchase',
   input: Order,
   recipients: ({ input }) =>
-    isWithBuyer({ input }) ? [input.buyer] : input.approvers.slice(input.approvals, input.approvals + 1),
+    isSentBack({ input }) ? [input.buyer] : input.approvers.slice(input.approvals, input.approvals + 1),
   channels: [
-    {
-      name: 'reject',
-      when: isWithApprover,
-      payload: Reason,
-      steps: ['tellBuyer'],
-      outcome: 'rejected',
-      link: true,
-    },
-    { name: 'send-back', when: isWithApprover, payload: Reason, steps: [], link: true },
-    { name: 'approve', when: isWithApprover, steps: ['orderIfLast'], outcome: 'approved', link: true },
-    {
-      name: 'resubmit',
-      when: isWithBuyer,
-      payload: Amount,
-      prefill: ({ input }) => ({ eur: input.eur }),
-      steps: [],
-      link: true,
-    },
+    { name: 'reject', ...forApprover, payload: Reason, steps: ['tellBuyer'], outcome: 'rejected' },
+    { name: 'send-back', ...forApprover, payload: Reason, steps: [] },
+    { name: 'approve', ...forApprover, steps: ['orderIfLast'], outcome: 'approved' },
+    { name: 'resubmit', ...forBuyer, payload: Amount, prefill: ({ input: { eur } }) => ({ eur }), steps: [] },
   ],
   timeout: { after: '1 week', steps: ['tellBuyer'], outcome: 'unanswered' },
   onInvited: 'ask',
   repeat: ({ input, winner: { channel, payload } }) => {
-    if (channel === 'send-back') return { input: { ...input, sentBackFor: String(payload.reason) } };
+    if (channel === 'send-back') return { input: { ...input, objection: String(payload.reason) } };
     // A changed order needs every approval again.
-    if (channel === 'resubmit')
-      return { input: { ...input, ...payload, approvals: 0, sentBackFor: undefined } };
+    const changed = { ...input, ...payload, approvals: 0, objection: undefined };
+    if (channel === 'resubmit') return { input: changed };
     const approvals = input.approvals + 1;
     return channel === 'approve' && approvals < input.approvers.length && { input: { ...input, approvals } };
   },
   page: {
     title: 'Purchase order',
+    show: { item: 'Item', eur: { label: 'Amount', currency: 'EUR' }, objection: 'Objection' },
     order: ['approve', 'send-back', 'reject'],
-    weights: { approve: 'primary', resubmit: 'primary', reject: 'danger' },
-    show: { item: 'Item', eur: 'Amount', sentBackFor: 'Sent back because' },
+    fields: { eur: 'Amount in euros' },
   },
 });

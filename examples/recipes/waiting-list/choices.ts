@@ -13,5 +13,9 @@ export default defineChoice({
   timeout: { after: '1 day', steps: [], outcome: 'unfilled' },
   onInvited: 'offer',
   repeat: ({ input, round, outcome }) => outcome === 'unfilled' && round < input.people.length,
-  page: { title: 'A place is free', show: { course: 'Course' } },
+  page: {
+    title: 'A place is free',
+    show: { course: 'Course' },
+    outcomes: { take: { decider: 'The place is yours.' } },
+  },
 });

@@ -1,5 +1,5 @@
 import { CANCEL, TIMEOUT } from '../state/plan.ts';
-import type { Round } from '../state/round.ts';
+import { type Round, rearms } from '../state/round.ts';
 import { takesAnswers } from '../state/timing.ts';
 
 /** What the holder of a link can be told of its round. */
@@ -19,4 +19,17 @@ export function linkState(round: Round, nowMs: number): LinkState {
   const atMs = event?.receivedAtMs ?? round.deadlineMs;
   if (channel === TIMEOUT) return { is: 'expired', atMs };
   return channel === CANCEL ? { is: 'withdrawn', atMs } : { is: 'answered', channel, atMs };
+}
+
+/** What came after a chain's round. Until its branch has completed, that is `undecided`. */
+export type ChainState = { readonly is: 'undecided' | 'went-on' } | Exclude<LinkState, { is: 'open' }>;
+
+/** Nothing if the round stands alone, or is the one that its chain ended with. */
+export function chainState(round: Round, present: Round): ChainState | undefined {
+  if (!round.plan.isChain) return undefined;
+  if (round.status !== 'completed')
+    return round.status === 'waiting' || rearms(round) ? { is: 'undecided' } : undefined;
+  if (!round.wentOn) return undefined;
+  const ending = present.status === 'completed' && linkState(present, present.completedAtMs);
+  return ending && ending.is !== 'open' ? ending : { is: 'went-on' };
 }

@@ -19,6 +19,12 @@ function wasHelpedTooLate({ history, facts }: Story, dueAtMs: number): boolean {
   return isStranded(facts) && history.restedAtMs + 60_000 >= dueAtMs + REDELIVERY_MS;
 }
 
+/** Whether retention took the flow while it, or this hook alone, awaited an operator. */
+function wasSweptUnhelped(story: Story, step: string | undefined, round: number): boolean {
+  const isLost = story.all.stranded.some((hook) => hook.step === step && hook.round === round);
+  return wasRemovedUnhelped(story) || (story.isRemoved && isLost);
+}
+
 export const hooksRun: Rule = (story, broken) => {
   const { history, all, rounds } = story;
   const runs = all.began.filter(({ isHook }) => isHook);
@@ -29,7 +35,8 @@ export const hooksRun: Rule = (story, broken) => {
     const isPastRepair = armed.unrelayed && rounds.has(number + 1);
     const isOwn = ({ step, round }: FactOf<'began'>): boolean => step === rules.onArmed && round === number;
     const hasLapsed =
-      (wasHelpedTooLate(story, armed.round.armedAtMs) && !runs.some(isOwn)) || wasRemovedUnhelped(story);
+      (wasHelpedTooLate(story, armed.round.armedAtMs) && !runs.some(isOwn)) ||
+      wasSweptUnhelped(story, rules.onArmed, number);
     if (rules.onArmed && !isPastRepair && !hasLapsed && !done.some(isOwn))
       broken(`${rules.onArmed} never ran for round ${number}.`);
   }
@@ -76,7 +83,8 @@ export const responsesAreConfirmed: Rule = (story, broken) => {
     const own = runs.filter((run) => isFor(run, counting));
     if (new Set(own.map(({ key }) => key)).size > 1) broken(`${eventId} was confirmed under two keys.`);
     const hasLapsed =
-      (wasHelpedTooLate(story, receivedAtMs) && own.length === 0) || wasRemovedUnhelped(story);
+      (wasHelpedTooLate(story, receivedAtMs) && own.length === 0) ||
+      wasSweptUnhelped(story, counting.write.round.rules.onCounted, counting.write.round.number);
     if (!hasLapsed && !own.some((run) => endOf(story, run)?.how === 'returned'))
       broken(`The response ${eventId} was never confirmed.`);
   }
