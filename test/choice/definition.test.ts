@@ -32,7 +32,7 @@ test.each([
   [withChannel({ payload: { note: String } }), 'must be a Standard Schema'],
   [
     withChannel({ outcom: 'x' }),
-    'Unknown option "outcom" in a channel. The options are: name, formerly, retired, payload',
+    'Unknown option "outcom" in a channel. The options are: name, formerly, retired, when, payload',
   ],
   [withChannel({ link: 'false' }), 'to true or false'],
   [withChannel({ webhook: 'slack' }), '{ secret, isAuthentic, read }'],

@@ -63,7 +63,7 @@ test.each([
   ['an unknown channel', message('o-1', 'acept'), /no channel "acept"/],
   ['the channel cancel', message('o-1', 'cancel'), /no channel "cancel"/],
   ['the channel timeout', message('o-1', 'timeout'), /no channel "timeout"/],
-  ['an unknown field', message('o-1', 'accept', { paylod: {} }), /paylod/],
+  ['an unknown field', message('o-1', 'accept', { paylod: {} }), /^Unknown field\. The fields are/],
   ['a bad id', message('..', 'accept'), /The id must be/],
   ['a refused payload', message('o-1', 'accept', { payload: { note: 7 } }), /schema refuses/],
   ['300 KB', message('o-1', 'accept', { payload: { note: 'x'.repeat(300_000) } }), /too large/],

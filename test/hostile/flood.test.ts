@@ -18,7 +18,8 @@ async function startApi() {
   const { actions, createTable, close } = await openDynamoDb(createStreams(clock));
   onTestFinished(close);
   const [createQueue, nothing] = [() => ({}), () => {}];
-  const aws = { createTable, createQueue, createScheduleGroup: nothing, createEventBus: nothing };
+  const unused = { createScheduleGroup: nothing, createEventBus: nothing, createRule: nothing };
+  const aws = { createTable, createQueue, ...unused };
   const { table } = await createResources(aws as never);
 
   let calls = [];

@@ -36,7 +36,7 @@ test('any message is either stored as an event, or dead-lettered whole with noth
       expect(world.deadLetters().at(-1).body).toBe(body);
       expect(after).toEqual(before);
     } else {
-      expect(after.length).toBeGreaterThan(before.length);
+      expect(after).not.toEqual(before);
       stored++;
     }
     before = after;

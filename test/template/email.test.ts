@@ -24,7 +24,7 @@ test('a plain offer is mailed, accepted by its link and confirmed, under grantSe
   expect(await stack.get('offer/o-1')).toMatchObject({ outcome: 'accepted' });
   expect(stack.aws.emails).toMatchObject([
     { from: 'Café Nord <offers@example.com>', to: ['ann@example.org'], subject: 'Your offer' },
-    { from: 'Café Nord <orders@shop.example.com>', subject: 'Your offer: Accept' },
+    { from: 'Café Nord <orders@shop.example.com>', subject: 'Your offer: Accepted' },
   ]);
   expect(JSON.stringify(stack.lines)).not.toContain('ann@');
   expect((await stack.iam.spareGrants()).filter((grant) => grant.includes('ses:'))).toEqual([]);
