@@ -82,8 +82,7 @@ function* changeAt(place: Place, invocation: Invocation<StepJob>): Moves<Flow | 
 
   if (step && run.status === 'running') {
     const nowMs = yield* now();
-    if (run.lease.token === lease.token || !answersFor(job, place) || nowMs < run.lease.untilMs)
-      return undefined;
+    if (!answersFor(job, place) || nowMs < run.lease.untilMs) return undefined;
     const retries = invocation.retriesOf(stepName(step));
     const lost = typeof step === 'object' ? withChildInDoubt(run) : run;
     return { ...flow, round: withRun(round, fail(lost, LOST_PROCESS, retries, nowMs)) };

@@ -32,7 +32,7 @@ export function* admit(flow: FlowRecord, arrival: Arrival, screened: Screened, n
     event,
     onCounted: event.seat ? round.plan.onCounted : undefined,
   };
-  const changesRound = round === flow.round && contend(round, event, nowMs) !== round;
+  const changesRound = contend(round, event, nowMs) !== round;
   return { ...bound, result: exclusion(round, bound) ?? (changesRound ? undefined : resultIn(round, event)) };
 }
 

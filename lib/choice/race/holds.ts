@@ -26,7 +26,7 @@ export function isHeld({ holds = [] }: FlowRecord, eventId: string): boolean {
 export function withHold(flow: FlowRecord, { event, hadNoSchema }: Entry, untilMs: number): FlowRecord {
   const { eventId, channel, receivedAtMs } = event;
   const hold: Hold = { eventId, channel, receivedAtMs, untilMs, hadNoSchema };
-  return { ...flow, holds: [...(flow.holds ?? []), hold], hasHistory: true };
+  return { ...flow, holds: [...(flow.holds ?? []), hold] };
 }
 
 /** Giving a hold up is a write, so that no machine with a slower clock can still let its event win. */

@@ -61,6 +61,6 @@ export function withResponse(
 /** The move for a change that only adds this event's response to a round that goes on waiting. */
 export function countOf(flow: Flow, next: Round, { seat }: ChoiceEvent): Count | undefined {
   const { panel } = flow.round;
-  const response = next.status === 'waiting' && next.panel !== panel && responseAt(next.panel, seat);
+  const response = next.status === 'waiting' && responseAt(next.panel, seat);
   return panel && response ? { flow, panel, response } : undefined;
 }
