@@ -93,7 +93,10 @@ function plainField(name: string, property: JsonSchema, isRequired: boolean, roo
 /** A person must see the value that they will send, so a control that would alter it gives way to one that does not. */
 function withInitial(field: Field, initial: Json | undefined, alternatives: readonly JsonSchema[]): Field {
   if (initial === undefined) return field;
-  const filled = { ...field, initial };
+  // Left out, a value that somebody has cleared would look as if it were unchanged.
+  const blank = alternatives.find(isBlank);
+  const empty = field.empty === undefined && blank ? (blank.const ?? null) : field.empty;
+  const filled = { ...field, initial, empty };
   if (canShow(field, initial)) return filled;
   if (initial === null || initial === '')
     return alternatives.some((each) => isBlank(each) && (each.const ?? null) === initial) ? filled : field;

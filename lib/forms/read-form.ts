@@ -1,5 +1,6 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import { isObject, type Json, type JsonObject } from '../input/json.ts';
+import { droppedKey } from './dropped-keys.ts';
 import { byControlName, type Fault, type Field, mayBeSkipped } from './field.ts';
 import { keepsSpaces, type Locale, type Reading, readField } from './field-text.ts';
 import { textsOf } from './first-texts.ts';
@@ -71,6 +72,12 @@ export async function readForm(
     const [name, fault] = placed({ ...issue, path }, fields, values);
     if (!faults.has(name)) faults.set(name, fault);
   }
+  const hasBox = [...controls.values()].some(({ control }) => control === 'json');
+  const dropped = schema && hasBox && faults.size === 0 && (await droppedKey(schema, payload));
+  if (dropped) {
+    const [name, { at }] = placed({ path: whole ? [whole.name, ...dropped] : dropped }, fields, values);
+    faults.set(name, { word: 'noPlace', at });
+  }
   return { values, payload, faults };
 }
 
@@ -106,9 +113,18 @@ function readGroup(group: Field, path: readonly string[], sheet: Sheet): Reading
   const { fields = [], initial } = group;
   const inner = [...byControlName(fields, `${path.join('.')}.`)];
   const isEmpty = inner.every(([name]) => !sheet.typed.get(name)?.length);
-  if (!isEmpty || !mayBeSkipped(group)) return { value: readFields(fields, path, sheet) };
   const wasEmpty = inner.every(([, field]) => textsOf(field, field.initial, sheet.locale).length === 0);
-  return wasEmpty && initial !== undefined ? { value: initial } : undefined;
+  const maySkip = mayBeSkipped(group);
+  if (isEmpty && wasEmpty && (initial === null || (maySkip && initial !== undefined)))
+    return { value: initial };
+  if (isEmpty && maySkip) return undefined;
+  return { value: readFields(maySkip ? fields.map(withoutDefault) : fields, path, sheet) };
+}
+
+/** The page shows no default in a group that may be skipped, so none may be taken for the person's answer. */
+function withoutDefault(field: Field): Field {
+  const required = field.required || (field.default !== undefined && field.empty === undefined);
+  return { ...field, required, fields: field.fields?.map(withoutDefault) };
 }
 
 /** An author words this as a message for an empty text, or for a missing property. */

@@ -14,7 +14,7 @@ export function parseRecipient(value: unknown, field: string): string {
 /** The address in `ann@example.com`, `Ann <ann@example.com>` or `mailto:ann@example.com`. Nothing for any other name. */
 export function addressIn(name: string): string | undefined {
   const text = visible(name);
-  const [, bracketed = text] = /<([^<>]*)>$/.exec(text) ?? [];
+  const [, bracketed = text] = /^[^<>]*<([^<>]*)>$/.exec(text) ?? [];
   return /^(?:mailto:)?([^\s@<>]+@[^\s@<>/\\?#%:]+)$/i.exec(bracketed.trim())?.[1];
 }
 
@@ -23,8 +23,9 @@ export function personKey(name: string): string {
   const address = addressIn(name);
   // A name of which nothing shows must not match an answer that names nobody.
   if (!address) return foldCase(visible(name)) || name;
-  const [local, domain] = foldCase(address).split('@');
-  return `${local}@${URL.parse(`http://${domain}`)?.hostname ?? domain}`;
+  // A domain has its own rules, by which faß.de is not fass.de.
+  const [local = '', domain = ''] = address.split('@');
+  return `${foldCase(local)}@${URL.parse(`http://${domain}`)?.hostname ?? foldCase(domain)}`;
 }
 
 /** The same for names that differ only in case, or in how an accent is encoded. Stored hashes are of this, so it cannot change. */

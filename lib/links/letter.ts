@@ -19,7 +19,7 @@ interface Winner {
 }
 
 interface Counted {
-  readonly response: Pick<Winner, 'channel' | 'receivedAt'>;
+  readonly response: Pick<Winner, 'channel' | 'receivedAt'> & { readonly verdict: 'won' | 'counted' };
   readonly recipient: string;
   readonly winner?: undefined;
 }
@@ -98,12 +98,13 @@ function question({ title, words, say, time }: Wording, waiting: Waiting, isRemi
   };
 }
 
-function confirmation(wording: Wording, { response: { channel, receivedAt } }: Counted): Draft {
+function confirmation(wording: Wording, { response: { channel, receivedAt, verdict } }: Counted): Draft {
   const { title, words, say } = wording;
   const blanks = { title, answer: wording.answer(channel), time: wording.time(Date.parse(receivedAt)) };
+  const { counted, decider, text } = wording.outcome(channel, blanks);
   return {
     subject: say('mailResult', { ...blanks, outcome: words.recordedTitle }),
-    sentence: wording.outcome(channel, blanks).counted ?? say('mailCounted', blanks),
+    sentence: (verdict === 'won' ? (decider ?? text) : counted) ?? say('mailCounted', blanks),
     rows: [],
   };
 }

@@ -20,7 +20,7 @@ export async function storedRows(
   const again = await orRefusal(() => validate(schema, payload, 'payload'));
   if (again instanceof Error || fingerprint(again) !== fingerprint(payload)) return [];
   return rowsOf(
-    formOf(schema).map((field) => worded(field, wording)),
+    formOf(schema, payload).map((field) => worded(field, wording)),
     payload,
     wording,
   );

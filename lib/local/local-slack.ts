@@ -2,9 +2,9 @@ import type { Clock } from '../engine/clock.ts';
 import { digest } from '../input/digest.ts';
 import { addressIn, personKey } from '../input/recipient.ts';
 import { isoTime } from '../input/time.ts';
-import { ACTION_PREFIX } from '../slack/ticket.ts';
 import type { Slack } from '../slack/web-api.ts';
 import { hmac } from '../webhooks/signature.ts';
+import { ACTION_PREFIX } from '../webhooks/slack-app.ts';
 import { type Block, buttonsIn, type CaughtSlackMessage, textIn } from './caught-slack.ts';
 
 export interface PressOptions {

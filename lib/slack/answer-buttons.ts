@@ -8,8 +8,9 @@ import { validate } from '../input/validate.ts';
 import { inPageOrder, weightOf } from '../links/answers.ts';
 import type { Letter } from '../links/letter.ts';
 import { wordingOf } from '../links/wording.ts';
+import { ACTION_PREFIX } from '../webhooks/slack-app.ts';
 import { type Button, MAX_BUTTONS, MAX_LABEL_LENGTH } from './blocks.ts';
-import { ACTION_PREFIX, signTicket } from './ticket.ts';
+import { signTicket } from './ticket.ts';
 
 /** A button for each linked answer. Where those cannot all be shown whole, one that opens the page. */
 export async function answerButtons(
@@ -50,6 +51,7 @@ export function pageButton({ label, url }: { readonly label: string; readonly ur
 }
 
 async function asksForMore(choice: Choice, channel: string): Promise<boolean> {
-  const schema = deployedChannel(choice, channel)?.payload;
+  const { payload: schema, prefill } = deployedChannel(choice, channel) ?? {};
+  if (prefill) return true;
   return formOf(schema).length > 0 || isRefusal(await orRefusal(() => validate(schema, {}, 'payload')));
 }

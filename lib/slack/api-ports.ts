@@ -9,10 +9,9 @@ import type { WebhookPorts } from '../engine/ports.ts';
 import { isRefusal, orRefusal } from '../input/refusal.ts';
 import { parseJsonOrForm } from '../webhooks/form-payload.ts';
 import type { SlackClick } from '../webhooks/slack-action.ts';
-import { SLACK_APP } from '../webhooks/slack-app.ts';
+import { ACTION_PREFIX, SLACK_APP } from '../webhooks/slack-app.ts';
 import type { ReplyJob } from './replies.ts';
 import { takeClick } from './take-click.ts';
-import { ACTION_PREFIX } from './ticket.ts';
 
 /** The webhooks' ports, for an API that also takes the clicks on `slackMessage()`'s buttons. */
 export function portsWithSlack(runtime: Runtime): WebhookPorts {

@@ -1,3 +1,4 @@
+import type { Word } from '../choice/definition/page-words.ts';
 import { recipientAt } from '../choice/state/panel.ts';
 import { decisionOf } from '../choice/state/round.ts';
 import { linksOf } from '../choice/views/links.ts';
@@ -75,10 +76,8 @@ function replacement({ messages, details, reference }: LinkView, { title, words 
   return { ...messageOf({ subject: title, sentences: messages, rows }), replace_original: true };
 }
 
-/** There is no page to close. */
+/** There is no page to close, and no link to open again. */
 function slackWording(wording: Wording): Wording {
-  return {
-    ...wording,
-    say: (word, blanks) => wording.say(word === 'recorded' ? 'slackRecorded' : word, blanks),
-  };
+  const own: Partial<Record<Word, Word>> = { recorded: 'slackRecorded', mayGoOn: 'slackMayGoOn' };
+  return { ...wording, say: (word, blanks) => wording.say(own[word] ?? word, blanks) };
 }

@@ -6,9 +6,6 @@ import type { Engine } from '../engine/ports.ts';
 import { isId } from '../input/id.ts';
 import { hasSignature, hmac } from '../webhooks/signature.ts';
 
-/** Starts the `action_id` of each of our buttons. */
-export const ACTION_PREFIX = 'deferred-choice:';
-
 /** What a button answers, and who may press it. Messages in Slack hold these, so a change of shape is a change of format. */
 export interface Ticket extends LinkScope {
   /** A Slack user's id. Absent in a channel, where anybody may. */

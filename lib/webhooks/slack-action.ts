@@ -1,7 +1,7 @@
 import { digest } from '../input/digest.ts';
 import { defineProvider, type Unwrapped, type WebhookFactory } from './define-provider.ts';
 import { parseJsonOrForm } from './form-payload.ts';
-import { SLACK_APP } from './slack-app.ts';
+import { ACTION_PREFIX, SLACK_APP } from './slack-app.ts';
 
 /** The button, menu or other element that was used, or the modal that was submitted. */
 export interface SlackAction {
@@ -50,7 +50,8 @@ export const slackAction: WebhookFactory<SlackClick> = /* @__PURE__ */ definePro
   unwrap(body): Unwrapped<SlackClick> {
     const click: SlackClick = Object(body);
     const [action, ...others] = actionsIn(click);
-    if (!action) return undefined;
+    // A press of one of our own buttons comes with its message, which holds a recipient's link.
+    if (!action || String(action.action_id).startsWith(ACTION_PREFIX)) return undefined;
     // A click has no id of its own, but no two have the same body.
     return {
       eventId: digest(body),

@@ -14,3 +14,6 @@ export const SLACK_APP: Omit<Provider<never>, 'unwrap'> = {
   },
   parse: parseJsonOrForm,
 };
+
+/** Starts the `action_id` of each button that `slackMessage()` makes. */
+export const ACTION_PREFIX = 'deferred-choice:';

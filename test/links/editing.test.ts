@@ -190,3 +190,38 @@ test('a German form has no English and no raw value: open, refused, or answered 
   );
   expect(new Set(words)).toEqual(new Set(['Betrag', 'Teuer', 'Mitteleuropäische', 'Zeit', 'JSON']));
 });
+
+test('a default that a group does not show is never taken for the answer', async () => {
+  const Refund = z.object({ eur: z.number(), closeAccount: z.boolean().default(true) });
+  const schema = z.object({ refund: Refund.optional() });
+
+  expect(await edited(schema, {}, { 'refund.eur': '5', 'refund.closeAccount': '' })).toEqual({
+    'refund.closeAccount': { word: 'missing' },
+  });
+  expect(await edited(schema, {})).toEqual({});
+  const nullable = z.object({
+    how: z
+      .object({ force: z.boolean().default(true) })
+      .nullable()
+      .default({ force: true }),
+  });
+  expect(await edited(nullable, { how: null }, { 'how.force': '' })).toEqual({ how: null });
+});
+
+test('a key in a box for JSON that the schema would drop is a fault, and one that it renames is not', async () => {
+  const Line = z.object({ id: z.number(), qty: z.number().default(100) });
+  const renamed = Line.transform(({ id, qty }) => ({ id, count: qty }));
+
+  expect(await edited(z.object({ lines: z.array(Line) }), {}, { lines: '[{"id":1,"qyt":1}]' })).toEqual({
+    lines: { word: 'noPlace', at: '0.qyt' },
+  });
+  expect(await edited(z.object({ lines: z.array(renamed) }), {}, { lines: '[{"id":1,"qty":100}]' })).toEqual({
+    lines: [{ id: 1, qty: 100 }],
+  });
+});
+
+test('a first value that is cleared gives null, though the field is optional too', async () => {
+  expect(await edited(z.object({ limit: z.number().nullish() }), { limit: 5 }, { limit: '' })).toEqual({
+    limit: null,
+  });
+});

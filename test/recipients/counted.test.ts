@@ -30,7 +30,9 @@ test('each seat is confirmed as it is taken, before the quorum is met', async ()
   await world.send('seats/s-1', 'close');
   await world.idle();
 
-  expect(confirmed).toMatchObject([{ recipient: 'a', by: 'a', channel: 'take', payload: { diet: 'a' } }]);
+  expect(confirmed).toMatchObject([
+    { recipient: 'a', by: 'a', channel: 'take', payload: { diet: 'a' }, verdict: 'counted' },
+  ]);
   expect((await world.request('GET', '/flows/seats/s-1?expand=hooks')).body.hooks).toMatchObject([
     { cause: 'counted', recipient: 'a', status: 'completed' },
   ]);
@@ -44,5 +46,6 @@ test('of six who answer at once, just the three who got a seat are confirmed, th
 
   const seated = names.filter((_, index) => answers[index].body.verdict !== 'lost');
   expect(seated).toHaveLength(3);
+  expect(confirmed.filter(({ verdict }) => verdict === 'won')).toHaveLength(1);
   expect(confirmed.map(({ recipient }) => recipient).sort()).toEqual(seated);
 });

@@ -20,6 +20,7 @@ test.each([
   ['STRAẞE@example.com', 'strasse@example.com'],
   ['Ann\u00a0 Lee', 'Ａnn Lee'],
   ['ann@bücher.example', 'ann@xn--bcher-kva.example'],
+  ['ann@faß.example', 'ann@xn--fa-hia.example'],
 ])('%j and %j are a repeated name', (one, other) => {
   expect(() => namesIn([one, BOB, other])).toThrow('Recipients 1 and 3 are the same');
 });
@@ -29,6 +30,8 @@ test.each([
   [ANN, 'ann+work@example.com'],
   ['Crew <north>', 'Team <north>'],
   ['admin', 'admın'],
+  ['ann@faß.example', 'ann@fass.example'],
+  [`${NAMED}, Bob <${BOB}>`, BOB],
   ['rene', 'rené'],
 ])('%j and %j are two people', (one, other) => {
   expect(namesIn([one, other])).toEqual([one, other]);

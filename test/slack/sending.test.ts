@@ -1,5 +1,6 @@
 import { slackMessage } from 'deferred-choice/slack';
 import { expect, test } from 'vitest';
+import * as z from 'zod';
 import { MINUTE, SECOND } from '../support/world.ts';
 import { ANN, CHANNELS, FLOW, IN_CHANNEL, startPurchase } from './purchases.ts';
 import { buttonsOf, textsOf } from './workspace.ts';
@@ -173,4 +174,17 @@ test("the buttons have the page's order, weights and language", async () => {
   expect(buttonsOf(message).map(({ style }) => style)).toEqual(['danger', undefined, undefined]);
   await buttonFor(message, 'Nein')('U0ANN');
   expect(textsOf(message).join()).toContain('Ihre Antwort „Nein“');
+});
+
+test('an answer with a prefill opens the page, since a press would send none of it', async () => {
+  const run = {
+    name: 'run',
+    payload: z.looseObject({}),
+    prefill: ({ input }) => input,
+    steps: ['tell'],
+    link: true,
+  };
+  const { slack } = await startPurchase({ options: { channels: [run] } });
+
+  expect(buttonsOf(slack.messageTo('ann'))).toMatchObject([{ url: expect.stringContaining('/run/') }]);
 });

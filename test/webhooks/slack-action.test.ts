@@ -78,3 +78,12 @@ test.each([
   expect([answer.status, answer.body]).toEqual([200, '']);
   expect((await world.read('claim/c-1')).winner).toMatchObject({ channel: 'approve', by: 'U1' });
 });
+
+test("a press of slackMessage()'s own button reaches no channel, however wide its filter", async () => {
+  const world = await startShop(choiceOf('claim', [button('approve', { flowId, filter: () => true })]));
+  await world.start('claim/c-1');
+
+  const { body } = await post(world, '/hooks/slack', slackClick('U1', 'deferred-choice:', 'c-1'));
+
+  expect(body).toEqual({ verdict: 'ignored' });
+});

@@ -36,6 +36,7 @@ export const GERMAN_WORDS: Words = {
   notEmail: 'Geben Sie genau eine E-Mail-Adresse ein, etwa name@example.com.',
   notJson: 'Das ist kein gültiges JSON. Prüfen Sie Anführungszeichen, Kommas und Klammern.',
   notOption: 'Wählen Sie eine der Möglichkeiten.',
+  noPlace: 'Dafür ist in der Antwort kein Platz. Prüfen Sie die Schreibweise oder entfernen Sie es.',
   unexpected:
     'Das Formular hat sich geändert, und nicht alle Ihre Angaben passen hinein. Prüfen Sie es und senden Sie es erneut.',
   unfit:
@@ -88,6 +89,7 @@ export const GERMAN_WORDS: Words = {
   mailResult: '{title}: {outcome}',
 
   slackRecorded: 'Ihre Antwort „{answer}“ wurde am {time} gespeichert.',
+  slackMayGoOn: 'Die Anfrage geht möglicherweise in einen weiteren Schritt.',
   slackNotYours: 'Diese Nachricht ging an eine andere Person. Ihre Antwort wurde daher nicht gespeichert.',
   slackVoid:
     'Diese Schaltfläche gilt nicht mehr. Die Anfrage wurde weitergegeben, erneut an Sie gesendet oder gelöscht.',

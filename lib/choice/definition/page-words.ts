@@ -36,6 +36,7 @@ export const DEFAULT_WORDS = {
   notEmail: 'Enter one email address, such as name@example.com.',
   notJson: 'This is not valid JSON. Check its quotes, commas and brackets.',
   notOption: 'Choose from the options.',
+  noPlace: 'The answer has no place for this. Check its spelling, or take it out.',
   unexpected: 'The form has changed, and has no place for some of what you sent. Check it and send it again.',
   unfit: 'This form cannot give what the answer needs. Please tell whoever sent you the link.',
   tooLong: 'It is too long. Shorten it and send it again.',
@@ -85,6 +86,7 @@ export const DEFAULT_WORDS = {
 
   // Of `slackMessage()`, which also uses those of the mail.
   slackRecorded: 'Your answer “{answer}” was recorded on {time}.',
+  slackMayGoOn: 'The request may go on to a further step.',
   slackNotYours: 'This was sent to somebody else, so your answer was not recorded.',
   slackVoid: 'This button no longer works. The request was passed on, sent to you again, or removed.',
 } as const;

@@ -82,7 +82,9 @@ export interface RecipientContext<Definition extends ChoiceDefinition>
 /** For `onCounted`. The round may have been decided since. */
 export interface CountedContext<Definition extends ChoiceDefinition> extends RoundContext<Definition> {
   readonly recipient: string;
-  readonly response: ResponseOn<Definition, RecipientsChannel<Definition>>;
+  readonly response: ResponseOn<Definition, RecipientsChannel<Definition>> & {
+    readonly verdict: 'counted' | 'won';
+  };
   /** Everyone who is asked, with their answers so far. */
   readonly recipients: WithRecipients<Definition, RecipientOf<Definition>>['recipients'];
 }

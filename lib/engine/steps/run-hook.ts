@@ -55,7 +55,7 @@ function contextOf(subject: HookSubject, number: number, apiUrl: string): object
   if ('counted' in subject) {
     const { counted, round } = subject;
     const { by, channel, payload, receivedAt } = eventView(counted.event);
-    const response = { by, channel, payload, receivedAt };
+    const response = { by, channel, payload, receivedAt, verdict: counted.result?.verdict };
     return {
       round: number,
       input: round.input,
