@@ -38,13 +38,15 @@ const ofRules: Rule = (story, broken) => {
   }
 };
 
-function asksAlike(declared: Declared, { number, level, rules, panel, tags }: Round): boolean {
+function asksAlike(declared: Declared, { number, level, rules, panel, tags, winner }: Round): boolean {
   const shape = shapeOf(declared, number, level);
   const quorums =
     shape.quorums &&
     Object.fromEntries(Object.entries(shape.quorums).filter(([name]) => channelIn(rules, name)));
   const names = panel?.recipients.map(({ name }) => name);
-  return isDeepStrictEqual([shape.recipients, quorums, shape.tags], [names, panel?.quorums, tags]);
+  // A round that a cancel wins as it is armed asks nobody.
+  const expected = winner?.channel === 'cancel' ? [undefined, undefined] : [shape.recipients, quorums];
+  return isDeepStrictEqual([...expected, shape.tags], [names, panel?.quorums, tags]);
 }
 
 const ofGoneDefinitions: Rule = (story, broken) => {
@@ -60,7 +62,11 @@ const ofGoneDefinitions: Rule = (story, broken) => {
     if (answer.refused !== (ask.via === 'queue' ? 'dead letter' : 'put-off'))
       broken(`${ask.id} was refused for good (${answer.refused}), though only its definition was missing.`);
     const names = met.map(({ rules }) => channelIn(rules, ask.channel ?? '')?.name);
-    if (![ask.channel, ...names].some((name) => hasAlarm(story, name)))
+    // Only a deployed pattern tells which flow a bus event is for. Without one, its dead letter is the alarm.
+    const hasNoPattern = releasesDuring(story, ask.atMs, answer.atMs).some(
+      (each) => !channelOf(each, ask.channel ?? '')?.eventBridge,
+    );
+    if (!(ask.isByBus && hasNoPattern) && ![ask.channel, ...names].some((name) => hasAlarm(story, name)))
       broken(`${ask.id} met a definition that was gone, without an alarm.`);
   }
 

@@ -101,6 +101,8 @@ export interface Request {
   /** A cancel and a skip of the timer are events, on the channels `cancel` and `timeout`. */
   readonly kind: 'start' | 'event' | 'deadline' | 'rearm' | 'retry' | 'invite' | 'erase';
   readonly via: 'http' | 'link' | 'webhook' | 'queue' | 'step';
+  /** A rule of the bus puts it on the event queue. */
+  readonly isByBus?: true;
   /** The event's or the command's. */
   readonly id: string;
   readonly channel?: string;

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Fact, FactOf } from './history.ts';
 import { LONGEST_INVOCATION_MS } from './releases.ts';
 import { REDELIVERY_MS, type Rule } from './story.ts';
@@ -11,17 +12,32 @@ export function usesIn(facts: readonly Fact[]): Fact[][] {
   const uses: Fact[][] = [[]];
   const byRun = new Map<string, Fact[] | undefined>();
   // A missed event outlasts its flow until its hook has run.
-  const useOf = ({ eventId, missedAtMs }: FactOf<'began'>): Fact[] | undefined =>
+  const useOf = (eventId: string | undefined, receivedAtMs: number): Fact[] | undefined =>
     uses.findLast((use) =>
-      use.some((fact) => fact.is === 'entry' && fact.eventId === eventId && fact.receivedAtMs === missedAtMs),
+      use.some(
+        (fact) => fact.is === 'entry' && fact.eventId === eventId && fact.receivedAtMs === receivedAtMs,
+      ),
     );
+  const ownUse = (fact: Fact): Fact[] | undefined => {
+    if (fact.is === 'began')
+      byRun.set(fact.key, fact.missedAtMs ? useOf(fact.eventId, fact.missedAtMs) : undefined);
+    if (fact.is === 'began' || fact.is === 'ended') return byRun.get(fact.key);
+    if (fact.is !== 'entry' || uses.length === 1) return undefined;
+    // A repair extends such an event's life, and changes nothing else.
+    const isExtended = (earlier: Fact): boolean =>
+      earlier.is === 'entry' && isDeepStrictEqual(contentOf(earlier), contentOf(fact));
+    const isAsked = uses.at(-1)?.some((each) => each.is === 'asked' && each.id === fact.eventId);
+    return isAsked ? undefined : uses.findLast((use) => use.some(isExtended));
+  };
   for (const fact of facts) {
-    if (fact.is === 'began') byRun.set(fact.key, fact.missedAtMs ? useOf(fact) : undefined);
-    const own = fact.is === 'began' || fact.is === 'ended' ? byRun.get(fact.key) : undefined;
     if (isRemoval(fact)) uses.push([]);
-    else (own ?? uses.at(-1))?.push(fact);
+    else (ownUse(fact) ?? uses.at(-1))?.push(fact);
   }
   return uses;
+}
+
+function contentOf({ eventId, channel, receivedAtMs, round, verdict, reason }: FactOf<'entry'>): unknown[] {
+  return [eventId, channel, receivedAtMs, round, verdict, reason];
 }
 
 /** Only a retention makes an item expire: a flow that long after it completes, and an event no sooner than 21 days. */

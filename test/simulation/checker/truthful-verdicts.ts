@@ -66,7 +66,9 @@ const ofHistory: Rule = (story, broken) => {
     if (verdict === 'pending') broken(`${eventId} never got its last word.`);
     else if (!ask) broken(`The history has ${eventId}, which AWS never received so.`);
     else if (fault) broken(`The history has ${eventId} as "${verdict}"${fault}.`);
-    if (isMiss(entry) && !entry.unrelayed && !warned.has(eventId))
+    // The warning comes from the first write with the verdict. A later one only changes its expiry.
+    const missed = all.entry.find((each) => each.eventId === eventId && isMiss(each));
+    if (isMiss(entry) && !missed?.unrelayed && !warned.has(eventId))
       broken(`${eventId} missed, and no warning was logged.`);
   }
   for (const event of [...all.entry, ...[...rounds.values()].flatMap(({ winner }) => winner ?? [])]) {

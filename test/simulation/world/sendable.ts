@@ -5,8 +5,6 @@ import type { Route } from './provider.ts';
 export type Sendable = Request & {
   readonly path?: LinkPath;
   readonly route?: Route;
-  /** A rule of the bus puts it on the event queue. */
-  readonly isByBus?: true;
   /** How long it takes from AWS to its handler. */
   readonly heldUpMs?: number;
 };
