@@ -7,7 +7,7 @@ const modules = ['examples/offer/steps.ts', 'test/end-to-end/fixtures/steps.ts']
 // The first process's clock stands still, so nothing falls due in it however long the kill takes.
 const FROZEN = { NODE_OPTIONS: '--import ./test/end-to-end/fixtures/frozen-clock.mjs' };
 
-test('after kill -9, waits, deadlines, queue messages and a running step all carry on', async () => {
+test('after kill -9, waits, queue messages and a running step all carry on', async () => {
   const first = await startDev({ modules, environment: FROZEN });
   const sqs = new SQSClient({ endpoint: first.awsEndpoint });
   const { body: waiting } = await first.start('offer/waiting');
@@ -19,23 +19,33 @@ test('after kill -9, waits, deadlines, queue messages and a running step all car
   // The delay keeps the message in the queue until the process is dead.
   const MessageBody = JSON.stringify({ choice: 'offer', id: 'queued', channel: 'accept' });
   await sqs.send(new SendMessageCommand({ QueueUrl: first.eventQueueUrl, MessageBody, DelaySeconds: 3 }));
+
+  await first.stop('SIGKILL');
+  const killedAtMs = Date.now();
+  const second = await startDev({ modules, data: first.data });
+
+  const ended = await Promise.all(['offer/queued', 'job/hung'].map(second.result));
+  expect(ended).toMatchObject([
+    { outcome: 'accepted' },
+    { status: 'completed', steps: [{ attempts: 2, output: key }] },
+  ]);
+  expect(Date.parse(ended[0].winner.decidedAt)).toBeGreaterThan(killedAtMs);
+  expect(await second.read('offer/waiting')).toMatchObject({ status: 'waiting', deadline: waiting.deadline });
+  expect((await second.send('offer/waiting', 'reject')).body.verdict).toBe('won');
+});
+
+// It has the event queue to itself, since a message in hand would put the timeout off until a second look.
+test('a deadline that passed after kill -9 times its flow out at the restart', async () => {
+  const first = await startDev({ modules, environment: FROZEN });
   const { body: due } = await first.start('offer/due', { timeout: '2 s' });
 
   await first.stop('SIGKILL');
   const killedAtMs = Date.now();
   await expect.poll(Date.now).toBeGreaterThan(Date.parse(due.deadline));
-  const second = await startDev({ modules, data: first.data });
+  const { outcome, winner } = await (await startDev({ modules, data: first.data })).result('offer/due');
 
-  const ended = await Promise.all(['offer/due', 'offer/queued', 'job/hung'].map(second.result));
-  expect(ended).toMatchObject([
-    { outcome: 'expired' },
-    { outcome: 'accepted' },
-    { status: 'completed', steps: [{ attempts: 2, output: key }] },
-  ]);
-  for (const { winner } of ended.slice(0, 2))
-    expect(Date.parse(winner.decidedAt)).toBeGreaterThan(killedAtMs);
-  expect(await second.read('offer/waiting')).toMatchObject({ status: 'waiting', deadline: waiting.deadline });
-  expect((await second.send('offer/waiting', 'reject')).body.verdict).toBe('won');
+  expect(outcome).toBe('expired');
+  expect(Date.parse(winner.decidedAt)).toBeGreaterThan(killedAtMs);
 });
 
 test('a flow whose retention ended while no process ran is gone after a restart', async () => {

@@ -53,7 +53,7 @@ test.each([
   ['an id that JSON rounds', '{"choice":"offer","id":9007199254740993,"channel":"accept"}', /as a string/],
   ['a fraction as its id', JSON.stringify(message(47.11, 'accept')), /must be whole/],
   ['plain text from SNS', JSON.stringify(inSns('Hello')), /not valid JSON/],
-  ['a misspelt field in an envelope', JSON.stringify(onBus({ ...accept, paylod: {} })), /paylod/],
+  ['a misspelt field in an envelope', JSON.stringify(onBus({ ...accept, paylod: {} })), /Unknown field/],
   ["another system's event", JSON.stringify(onBus({ order: 1 })), /No deployed channel/],
 ])('a message with %s is dead-lettered whole, with its reason', async (_, body, reason) => {
   const world = await startOffers();

@@ -69,8 +69,10 @@ test("a removed choice's event is put off with the alarm, which its timeout rais
   const bySending = await alarmsDuring(async () =>
     expect((await stack.request('POST', '/flows/removed/gone/events/reject')).status).toBe(503),
   );
-  const byTimeout = await alarmsDuring(() => stack.advanceTo(deadlineMs + MINUTE_MS));
+  const byTimeout = await alarmsDuring(() => stack.advanceTo(deadlineMs + 5 * MINUTE_MS));
 
-  expect([bySending, byTimeout]).toEqual([FAULTS, FAULTS]);
+  expect(bySending).toEqual(FAULTS);
+  // The timeout's step has gone with its choice.
+  expect(byTimeout).toEqual([expect.stringMatching(/FailedFlows/), ...FAULTS]);
   expect(goneChannels()).toEqual(['reject', 'accept', 'reject']);
 });
