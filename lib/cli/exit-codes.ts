@@ -22,7 +22,7 @@ const MEANINGS: Record<ExitName, string> = {
   'not-finished': 'the wait ran out before the flow ended',
   refused: 'the API or AWS refused',
   unreachable: 'no answer came, or a server error',
-  pending: 'the event is held for a round that is not armed yet',
+  pending: 'it is kept for a round that is not armed yet',
   counted: "the response stands, and its channel's quorum is not met yet",
 };
 

@@ -72,7 +72,7 @@ export function flowLines(flow: ShownFlow, rounds: readonly RoundStory[] = []): 
 export function verdictLines(verdict: Verdict): string[] {
   const word = styled(verdict.verdict === 'won' ? 'green' : 'yellow', plain(verdict.verdict));
   const ending =
-    verdict.ending && verdict.verdict !== 'pending' ? ', and the flow will end with that round' : '';
+    verdict.ending && verdict.verdict !== 'pending' ? ', but the flow will wait for no further round' : '';
   // Unlike an entry of a history, a verdict can come from an erased flow.
   const erased = verdict.reason === 'no-flow' ? ', or was erased' : '';
   const repeat = verdict.duplicate ? ' It was sent before, and nothing changed.' : '';

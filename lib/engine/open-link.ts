@@ -60,10 +60,19 @@ export async function openScope(
     choice,
     id,
     round,
-    chain: chainState(round, flow.round),
+    chain: chainState(round, await latestOfChain(store, flow, round)),
     bornAtMs: birthOf(flow),
     seat,
     parent: flow.parent,
     channels: channel === EVERY_ANSWER ? linkedChannels(round, seat) : [channel],
   };
+}
+
+/** A `rearm` begins another chain, whose end says nothing about this round's. */
+async function latestOfChain(store: Engine['store'], flow: Flow, from: Round): Promise<Round> {
+  if (from.number > (flow.lastChainEnd ?? 0)) return flow.round;
+  let round = from;
+  while (round.status === 'completed' && round.wentOn)
+    round = (await store.load(flow, 'round', String(round.number + 1)))?.round ?? flow.round;
+  return round;
 }

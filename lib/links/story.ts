@@ -42,9 +42,16 @@ export function counts(own: OwnAnswer | undefined): own is OwnAnswer & { verdict
 
 /** What became of the reader's round, and then of the chain that it is a part of. */
 export function storyOf(situation: Situation, wording: Wording): Story {
-  const { state, chain } = situation;
+  const { state, chain, own } = situation;
   const story = roundStory(situation, wording);
   if (!chain || state.is === 'open') return story;
+  // After "The place is yours", a guess that the request may go on would only confuse.
+  if (
+    chain.is === 'undecided' &&
+    own?.verdict === 'won' &&
+    wording.outcome(own.channel, blanksOf(own, wording)).decider
+  )
+    return story;
   const sentence = wording.say(CHAIN_WORDS[chain.is], blanksOf('atMs' in chain ? chain : {}, wording));
   return { ...story, messages: [...story.messages, sentence] };
 }

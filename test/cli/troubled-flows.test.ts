@@ -20,7 +20,7 @@ test('a closing round says so, and a late event names no winner', async () => {
   });
   expect(await text('cancel', 'rota', 'r-1', '--event-id', 'c-1')).toMatchObject({
     code: 0,
-    stdout: `${late}, and the flow will end with that round. (event id c-1)\n`,
+    stdout: `${late}, but the flow will wait for no further round. (event id c-1)\n`,
   });
   expect((await text('list', 'offer')).stdout).toMatch(/o-1 +waiting \(closing\)/);
   expect((await text('history', 'offer', 'o-1')).stdout).toMatch(/accept +expired \(late\) +e-1 +api/);

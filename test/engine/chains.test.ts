@@ -111,6 +111,20 @@ test("an earlier round's link never answers a later one, though it is the same p
   expect(await world.read(FLOW)).toMatchObject({ round: 3, status: 'waiting' });
 });
 
+test("an earlier round's page tells how its own chain ended, though a rearm began another", async () => {
+  const world = await startOrder();
+  const page = async () =>
+    (await fetch(world.started.recipients[0].links.approve, { headers: { accept: 'text/html' } })).text();
+  await world.answer('approve', 'ann');
+  await world.answer('approve', 'bob');
+
+  expect((await world.post(FLOW, 'rearm')).body).toMatchObject({ round: 3 });
+  expect(await page()).toMatch(/went on, and ended on .* “Approve”/);
+  await world.post(FLOW, 'cancel');
+  await world.idle();
+  expect(await page()).toMatch(/went on, and ended on .* “Approve”/);
+});
+
 describe('a cancel that comes while a branch runs', () => {
   async function cancelDuring(world, by, step) {
     await world.sendAs('approve', by);
@@ -252,4 +266,34 @@ test('why an input was refused is shown to readers, and to no log or lesser gran
 
   expect((await world.read(FLOW)).error).toContain('private');
   expect(JSON.stringify([world.lines, (await world.start(FLOW, START)).body])).not.toContain('private');
+});
+
+test('what a function throws, or rejects with, stays out of the log', async () => {
+  const world = await startOrder({
+    repeat: () => {
+      throw new RangeError('Too much for ann');
+    },
+  });
+  await world.answer('approve', 'ann');
+  expect((await world.read(FLOW)).error).toContain('Too much for ann');
+  await world.redeploy({ repeat: () => Promise.reject(new Error('Too much for ann')) });
+  await world.post(FLOW, 'retry');
+  await world.idle();
+
+  expect((await world.read(FLOW)).error).toContain('no promise');
+  expect(JSON.stringify(world.lines)).toContain('threw RangeError');
+  expect(JSON.stringify(world.lines)).not.toContain('Too much');
+});
+
+test('the round that a pending cancel wins has no recipients', async () => {
+  const world = await startOrder({ repeat: () => JSON.parse('{') });
+  await world.answer('approve', 'ann');
+  expect((await world.post(FLOW, 'cancel')).body).toMatchObject({ verdict: 'pending' });
+  await world.redeploy({ repeat: nextLevel });
+  await world.post(FLOW, 'retry');
+  await world.idle();
+
+  const flow = await world.read(FLOW);
+  expect(flow).toMatchObject({ round: 2, outcome: 'cancelled' });
+  expect(flow.recipients).toBeUndefined();
 });

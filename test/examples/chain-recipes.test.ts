@@ -60,8 +60,10 @@ describe('a waiting list', () => {
     await kit.advance('1 day');
 
     expect((await answerMail(kit, 'second', 'take')).status).not.toBe(200);
-    await answerMail(kit, 'third', 'take');
+    const taken = await answerMail(kit, 'third', 'take');
 
+    expect(taken.page).toContain('The place is yours.');
+    expect(taken.page).not.toContain('may go on');
     expect(await lists.result('w-1')).toMatchObject({
       outcome: 'filled',
       winner: { by: addressOf('third') },

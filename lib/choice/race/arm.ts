@@ -24,7 +24,8 @@ export function* arm(flow: FlowRecord, arming: Arming): Moves<Round | Refusal> {
   if (isRefusal(round)) return round;
   const cancel = flow.round && rearms(flow.round) && flow.round.cancel;
   // Nobody is asked in a round that is over as it begins.
-  if (cancel) return win({ ...round, plan: { ...round.plan, onArmed: undefined } }, cancel, yield* now());
+  const unasked = { ...round, panel: undefined, plan: { ...round.plan, onArmed: undefined } };
+  if (cancel) return win(unasked, cancel, yield* now());
   const hold = firstHold(flow, round);
   const entry = hold && (yield* load.item('entry', hold.eventId));
   return entry ? win(round, entry.event, yield* now()) : round;
@@ -43,6 +44,7 @@ export function* armAgain(flow: Flow, completed: CompletedRound, arming: Arming)
     hasHistory: true,
     previousOutcome: completed.outcome,
     firstInput,
+    lastChainEnd: completed.plan.isChain && !completed.wentOn ? completed.number : flow.lastChainEnd,
   };
 }
 

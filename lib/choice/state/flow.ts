@@ -57,6 +57,8 @@ export interface Flow extends Omit<Stub, 'round'> {
   readonly startFingerprint: string;
   /** Of a chain that has left its first round: a hash of that round's input. */
   readonly firstInput?: string;
+  /** The latest round that ended a chain and was followed by a `rearm`. */
+  readonly lastChainEnd?: number;
   /** Random. Links derive from it. */
   readonly secret: string;
   readonly parent?: Parent;

@@ -24,12 +24,12 @@ export function linkState(round: Round, nowMs: number): LinkState {
 /** What came after a chain's round. Until its branch has completed, that is `undecided`. */
 export type ChainState = { readonly is: 'undecided' | 'went-on' } | Exclude<LinkState, { is: 'open' }>;
 
-/** Nothing if the round stands alone, or is the one that its chain ended with. */
-export function chainState(round: Round, present: Round): ChainState | undefined {
+/** Given the latest round of the same chain. Nothing if the round stands alone, or its chain ended with it. */
+export function chainState(round: Round, latest: Round): ChainState | undefined {
   if (!round.plan.isChain) return undefined;
   if (round.status !== 'completed')
     return round.status === 'waiting' || rearms(round) ? { is: 'undecided' } : undefined;
   if (!round.wentOn) return undefined;
-  const ending = present.status === 'completed' && linkState(present, present.completedAtMs);
+  const ending = latest.status === 'completed' && linkState(latest, latest.completedAtMs);
   return ending && ending.is !== 'open' ? ending : { is: 'went-on' };
 }

@@ -43,7 +43,7 @@ export function addRacingVerbs(program: Command, screen: Screen): void {
   addFlowVerb(program, 'cancel', {
     summary: 'withdraw a flow, unless an event or the timeout came first',
     examples: [`offer o-17 --reason 'Sold out'`],
-    exits: ['not-won'],
+    exits: ['not-won', 'pending'],
   })
     .option('--reason <text>', 'kept in the history')
     .addOption(eventIdOption())
@@ -63,6 +63,6 @@ export function addRacingVerbs(program: Command, screen: Screen): void {
 }
 
 function exitFor({ verdict, ending }: Verdict): ExitName {
-  if (verdict === 'won' || ending) return 'ok';
-  return verdict === 'pending' || verdict === 'counted' ? verdict : 'not-won';
+  if (verdict === 'pending' || verdict === 'counted') return verdict;
+  return verdict === 'won' || ending ? 'ok' : 'not-won';
 }

@@ -25,7 +25,7 @@ export function meaningOf({ verdict, reason, round, winner, ending }: Judged): s
       return `${winner} had already decided round ${round}`;
     case 'pending':
       return ending
-        ? `it cancels the round after round ${round}, unless the flow ends with that one`
+        ? `round ${round} finishes first, and any round after it is cancelled`
         : 'the event is held until a round is armed';
     case 'unmatched':
       return (reason && UNMATCHED[reason]) ?? 'no round was open to the event';

@@ -43,7 +43,7 @@ export function flowPage(shown: Shown): Response {
     html`<div class="title"><h1><bdi>${nameOf(flow)}</bdi></h1>${badge(status)}<p class="actions aside">${buttons}</p></div>
 <dl class="facts">
 ${fact('Outcome', flow.outcome)}
-${fact('Round', (flow.repeat || round > 1) && `${round}${flow.ending ? ', the last' : ''}`)}
+${fact('Round', (flow.repeat || round > 1) && `${round}${flow.ending ? ', the last to be asked' : ''}`)}
 ${fact('Started', timeTag(flow.startedAt))}
 ${fact(flow.deadlineMovedAt ? 'Deadline (moved)' : 'Deadline', html`${timeTag(flow.deadline)} ${timeLeftTag(flow, nowMs)}`)}
 ${fact(flow.parent ? 'Parent, which waits for it' : 'Parent', parent && flowLink(parent))}

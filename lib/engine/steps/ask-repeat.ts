@@ -27,6 +27,8 @@ export async function askRepeat(engine: Engine, flow: FlowRef, round: CompletedR
   try {
     const given: unknown = typeof repeat === 'function' && repeat(structuredClone(context) as never);
     if (given === false) return 'end';
+    // Nobody awaits it, and its rejection would end the process.
+    if (given instanceof Promise) given.catch(() => undefined);
     // A forgotten `return` must not end the flow as if that were meant, and a promise would pass for `{}`.
     if (given !== true && (!isObject(given) || Symbol.toStringTag in given))
       return {
@@ -37,7 +39,9 @@ export async function askRepeat(engine: Engine, flow: FlowRef, round: CompletedR
     return { input: input === undefined ? round.input : await validate(schema, input, 'input'), wait };
   } catch (error) {
     const say = (why: string): string => `The repeat function ${why}`.slice(0, MAX_ERROR_LENGTH);
-    if (!isRefusal(error)) return { error: say(`threw ${String(error)}`) };
+    // Its message may quote the input or a payload.
+    const name = error instanceof Error ? error.name : 'something';
+    if (!isRefusal(error)) return { error: say(`threw ${String(error)}`), loggable: say(`threw ${name}`) };
     const refused = 'gave a round that is refused:';
     return { error: say(`${refused} ${error.message}`), loggable: say(`${refused} ${error.loggable}`) };
   }
