@@ -107,6 +107,7 @@ const BY_RULE: Record<RuleName, Record<string, Planted>> = {
     ],
   },
   'senders are told the truth': {
+    'miss-not-logged': ['no warning was logged', 'choice/outbox/notices', ': missNotices(after)', ': []'],
     'retired-channel-unanswerable': [
       'for no reason',
       'choice/definition/deployed',
@@ -328,9 +329,15 @@ const BY_RULE: Record<RuleName, Record<string, Planted>> = {
     ],
     'retired-channel-in-new-round': [
       'not deployed',
-      'choice/definition/plan-of',
-      '!definition.channels[index]?.retired',
-      'true',
+      'choice/definition/evaluate',
+      'planWith(choice.plan, channels)',
+      'planWith({ ...choice.plan, channels: choice.channels }, [...channels, ...definition.channels.filter((each) => each.retired)])',
+    ],
+    'gone-schema-put-off-in-silence': [
+      'met a definition that was gone',
+      'choice/race/screen',
+      '[definitionGone(flow, roundNumber(flow), { channel: name })]',
+      '[]',
     ],
     'gone-channel-times-out-in-silence': [
       'could not be answered',
