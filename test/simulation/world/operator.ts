@@ -16,11 +16,14 @@ import type { Stack } from './stack.ts';
 const COMMAND_SECONDS = 3600;
 // A refused event comes straight back, and would be redriven for ever.
 const MAX_EARLY_ANSWERS = 4;
+// A round whose child is lost never recovers.
+const MAX_RETRIES_OF_A_ROUND = 15;
 
 /** Whoever answers the alarms, with the product's own `redrive` and `repair`. */
 export class Operator {
   readonly #stack: Stack;
   readonly #senders: Senders;
+  readonly #retries = new Map<string, number>();
   #earlyAnswers = 0;
   #hasTidied = false;
 
@@ -43,7 +46,7 @@ export class Operator {
     const { world, sqs, shards } = this.#stack;
     const isFirst = !this.#hasTidied;
     this.#hasTidied = true;
-    const failed = [...world.flows.keys()].filter((flow) => lastRound(world, flow)?.status === 'failed');
+    const failed = [...world.flows.keys()].filter((flow) => this.#takesRetry(flow));
     const sources = SOURCES.filter(
       (source) => !sqs.queues[`${source} dead`].isEmpty && (isFirst || source !== 'events'),
     );
@@ -53,6 +56,15 @@ export class Operator {
     for (const source of sources) world.timeline.after(0, () => this.#redrive(source));
     if (needsRepair) world.timeline.after(0, () => this.#repair());
     return failed.length + sources.length > 0 || needsRepair;
+  }
+
+  #takesRetry(flow: string): boolean {
+    const round = lastRound(this.#stack.world, flow);
+    if (round?.status !== 'failed') return false;
+    const key = `${flow} ${round.number} ${round.armedAtMs}`;
+    const retries = (this.#retries.get(key) ?? 0) + 1;
+    this.#retries.set(key, retries);
+    return retries <= MAX_RETRIES_OF_A_ROUND;
   }
 
   #redrive(source: Source): void {

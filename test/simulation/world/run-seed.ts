@@ -14,8 +14,7 @@ import { stepCode } from './step-code.ts';
 
 // A healthy seed takes a few thousand.
 const MAX_APPOINTMENTS = 100_000;
-// A step whose child is lost takes a retry for each of its attempts, and so may the next round's.
-const MAX_TIDYING_PASSES = 25;
+const MAX_TIDYING_PASSES = 100;
 const OLD_FLOWS_ERASED = 3;
 const NEW_FLOWS_ERASED = 3;
 
