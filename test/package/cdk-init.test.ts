@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync, rmdirSync } from 'node:fs';
+import { readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join, resolve } from 'node:path';
 import { Template } from 'aws-cdk-lib/assertions';
@@ -110,6 +110,18 @@ export default implement(order, {
 describe('a stock CDK app, with its config as it came', () => {
   test("knows an earlier step's output, and refuses a misspelt channel", async () => {
     write({ 'offer/order.ts': TYPES });
+
+    expect(await run('npx', 'tsc')).toBe('');
+  });
+
+  test("emits declarations for the recipes' choices and steps, whose types must all have a public name", async () => {
+    const recipes = 'examples/recipes';
+    for (const name of readdirSync(recipes, { recursive: true })) {
+      // That one imports AWS's SDK, which this app lacks.
+      if (!/(choices|steps)\.ts$/.test(name) || name === 'table-and-secret/steps.ts') continue;
+      write({ [`recipes/${name}`]: readFileSync(join(recipes, name), 'utf8').replaceAll(".ts'", "'") });
+    }
+    onTestFinished(() => rmSync(join(project.root, 'recipes'), { recursive: true }));
 
     expect(await run('npx', 'tsc')).toBe('');
   });

@@ -66,7 +66,7 @@ describe('before CDK is installed', () => {
         await kit.close();`,
     });
 
-    expect(await run('node', 'mail.mjs')).toBe('false Poll: Yes,Poll: Yes\n');
+    expect(await run('node', 'mail.mjs')).toBe('false Poll: the answer is “Yes”,Poll: the answer is “Yes”\n');
   });
 
   test("the ES module's kit runs steps from the CommonJS copy, and each copy knows the other's errors", async () => {

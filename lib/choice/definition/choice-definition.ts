@@ -20,20 +20,22 @@ export type StepEntry = string | ChildEntry;
 /** As a method, so that the compiler lets any definition stand for one with a typed input while it infers that. */
 type Given<Context, Value> = { give(context: Context): Value }['give'];
 
+// These two are aliases, which a user's declarations can spell out. An interface would have to be exported.
+
 /** What a round is armed with. */
-interface Armed<Input> {
+type Armed<Input> = {
   readonly input: Input;
   /** From 1. */
   readonly round: number;
-}
+};
 
-interface Answer {
+type Answer = {
   /** A channel's name, or `timeout`. */
   readonly channel: string;
   readonly payload: Readonly<Record<string, Json>>;
   readonly by?: string;
   readonly receivedAt: string;
-}
+};
 
 /** A round whose branch has just completed. */
 export interface RepeatContext<Input = unknown> extends Armed<Input> {
