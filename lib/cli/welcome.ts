@@ -34,7 +34,7 @@ export async function welcome(
   return [...lines, '', ...(await commandsToTry(url, choices)), ''].join('\n');
 }
 
-/** Commands that work as printed, where some choice needs no input and no payload. */
+/** Commands that work as printed, where some choice needs no input, no payload and no recipient. */
 async function commandsToTry(url: string, choices: readonly Choice[]): Promise<string[]> {
   const candidates = await Promise.all(
     choices.flatMap(({ name, definition }) =>
@@ -43,20 +43,22 @@ async function commandsToTry(url: string, choices: readonly Choice[]): Promise<s
         .map(async (channel) => ({
           choice: name,
           channel: channel.name,
+          by: definition.recipients && channel.recipientsOnly !== false ? '?by=RECIPIENT' : '',
           input: (await takesEmpty(definition.input)) ? '' : ` -d '{"input": INPUT}'`,
           payload: (await takesEmpty(channel.payload)) ? '' : ` -d 'PAYLOAD'`,
         })),
     ),
   );
-  const complete = candidates.find(({ input, payload }) => !input && !payload);
-  const { choice, channel, input, payload } = complete ?? candidates[0] ?? {};
+  const complete = candidates.find(({ by, input, payload }) => !by && !input && !payload);
+  const { choice, channel, by, input, payload } = complete ?? candidates[0] ?? {};
   // Flows outlive a restart, so the id is a new one each time.
   const flow = `${url}/flows/${choice}/try-${randomInt(100_000, 1_000_000)}`;
+  const answer = `${flow}/events/${channel}`;
   return [
-    `Start a flow, answer it and read the outcome${complete ? '' : ', with your own JSON for the capitals'}:`,
+    `Start a flow, answer it and read the outcome${complete ? '' : ', with your own values for the capitals'}:`,
     '',
     `  curl -X PUT ${flow}${input}`,
-    `  curl -X POST ${flow}/events/${channel}${payload}`,
+    `  curl -X POST ${by ? `'${answer}${by}'` : answer}${payload}`,
     `  curl '${flow}?wait=5'`,
   ];
 }

@@ -29,6 +29,18 @@ test.each([
     .toMatch(new RegExp(`completed .*/try-\\d+ +outcome: ${outcome}`));
 });
 
+test('the commands for a choice with recipients have a place for the one who answers', async () => {
+  const dev = await startDev({ modules: ['examples/recipes/waiting-list/steps.ts'], json: false });
+  const input = JSON.stringify({ course: 'Yoga', people: ['ann@example.com'] });
+
+  const commands = dev.output.stdout.match(/curl .*/g);
+  const answers = await runInShell(
+    commands.map((line) => line.replace('INPUT', input).replace('RECIPIENT', 'ann@example.com')),
+  );
+
+  expect(JSON.parse(answers[1])).toMatchObject({ verdict: 'won' });
+});
+
 test("the README's commands print what their comments say", async () => {
   const dev = await startDev({ json: false });
   const lines = commandsIn('README.md', 'Try it on your laptop').map((line) =>
