@@ -63,10 +63,18 @@ export class Mapping {
   }
 
   #drawOutage(fault: Fault): Outage {
-    const { random, timeline, calmAtMs } = this.#world;
-    if (!this.#world.strikes(fault, this.#settings.outageChance)) return { fromMs: 0, untilMs: 0 };
+    const world = this.#world;
+    const { random, timeline, calmAtMs } = world;
+    if (!world.strikes(fault, this.#settings.outageChance)) return { fromMs: 0, untilMs: 0 };
     const fromMs = timeline.nowMs + random.between(0, 70_000);
-    return { fromMs, untilMs: Math.min(calmAtMs, fromMs + random.pick(OUTAGES_MS)) };
+    const endsByMs = Math.min(calmAtMs, fromMs + random.pick(OUTAGES_MS));
+    return {
+      fromMs,
+      // The calm comes sooner if nothing is left to run.
+      get untilMs(): number {
+        return Math.min(endsByMs, world.calmAtMs);
+      },
+    };
   }
 
   #poll(feed: Feed): void {
