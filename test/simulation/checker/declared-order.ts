@@ -49,9 +49,12 @@ const inTieWindow: Rule = (story, broken) => {
   for (const { call, untilMs, place } of all.paused) {
     if (!all.record.some((write) => write.place < place && write.round?.candidate?.winsAtMs === untilMs))
       continue;
-    const entry = lastEntries(story).get(all.asked.find((ask) => ask.call === call)?.id ?? '');
-    const { rules, winner, last } = rounds.get(entry?.round ?? 0) ?? {};
-    if (!entry || !rules || !winner || !last) continue;
+    const ask = all.asked.find((each) => each.call === call);
+    const entry = lastEntries(story).get(ask?.id ?? '');
+    const { rules, winner, decided, last } = rounds.get(entry?.round ?? 0) ?? {};
+    if (!ask || !entry || !rules || !winner || !decided || !last) continue;
+    // A later request's backoff may end in that very millisecond by chance.
+    if (ask.place > decided.place) continue;
     if (entry.receivedAtMs < last.round.deadlineMs && outranks(rules, entry, winner)) {
       broken(`${entry.eventId} came inside the tie window, and lost to the lower ${winner.eventId}.`);
     }
