@@ -23,9 +23,7 @@ export function* arm(flow: FlowRecord, arming: Arming): Moves<Round | Refusal> {
   const round = nextRound(flow, arming);
   if (isRefusal(round)) return round;
   const cancel = flow.round && rearms(flow.round) && flow.round.cancel;
-  // Nobody is asked in a round that is over as it begins.
-  const unasked = { ...round, panel: undefined, plan: { ...round.plan, onArmed: undefined } };
-  if (cancel) return win(unasked, cancel, yield* now());
+  if (cancel) return win(unasked(round), cancel, yield* now());
   const hold = firstHold(flow, round);
   const entry = hold && (yield* load.item('entry', hold.eventId));
   return entry ? win(round, entry.event, yield* now()) : round;
@@ -71,6 +69,11 @@ function nextRound(flow: FlowRecord, { choice, input, wait, atMs }: Arming): Wai
     timeoutMs: isChainsOwn ? last.timeoutMs : timeoutMs,
     ...evaluated,
   };
+}
+
+/** Nobody is asked in a round that is over as it begins. */
+function unasked(round: WaitingRound): WaitingRound {
+  return { ...round, panel: undefined, plan: { ...round.plan, onArmed: undefined } };
 }
 
 function* archive(flow: Flow, round: CompletedRound): Moves<void> {
